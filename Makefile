@@ -7,35 +7,31 @@ OUT := out/demo
 
 install: .venv/.installed
 
-.venv/.installed: pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
 	@# A local CPU build of torch, where pip knows of one, saves gigabytes of CUDA libraries.
-	-$(BIN)/pip install --quiet --no-index --no-deps torch==2.13.0 2>/dev/null
+	@$(BIN)/pip install --quiet --no-index --no-deps torch==2.13.0 2>/dev/null || true
+
+.venv/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	$(BIN)/python -m labeling.resources
-	touch $@
+	$(BIN)/python -m tests.hub
+	touch $@ .venv/.demo
 
-demo: install
-	rm -rf $(OUT)
+.venv/.demo: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[train]'
+	@touch $@
+
+demo: .venv/.demo
+	@rm -rf $(OUT)
 	$(BIN)/python -m pipelines.wiki_align --output $(OUT)/wikipedia \
 		--normal $(SAMPLES)/wikipedia/normal.xml --simple $(SAMPLES)/wikipedia/simple.xml
-	$(BIN)/python -m corpora show $(OUT)/wikipedia --rows 2
-	$(BIN)/python -m pipelines.agenda --input $(SAMPLES)/agenda --output $(OUT)/agenda
-	$(BIN)/python -m pipelines.rotowire --input $(SAMPLES)/rotowire --output $(OUT)/rotowire
+	$(BIN)/python -m corpora show $(OUT)/wikipedia --rows 1
 	$(BIN)/python -m pipelines.e2e --input $(SAMPLES)/e2e --output $(OUT)/e2e
-	$(BIN)/python -m corpora show $(OUT)/e2e --rows 1
-	$(BIN)/python -m pipelines.passages --output $(OUT)/passages \
-		--wikipedia $(SAMPLES)/passages/wikipedia.xml --crawl '$(SAMPLES)/passages/*.warc*' \
-		--documents $(SAMPLES)/passages/documents.jsonl
-	$(BIN)/python -m pipelines.arguments --output $(OUT)/arguments --passages $(OUT)/passages \
-		--submissions $(SAMPLES)/reddit/submissions.jsonl --comments $(SAMPLES)/reddit/comments.jsonl
-	$(BIN)/python -m corpora show $(OUT)/arguments --rows 1
-	$(BIN)/python -m pipelines.texts --input $(SAMPLES)/own/texts.csv --output $(OUT)/texts
-	$(BIN)/python -m pipelines.records --input $(SAMPLES)/own/records.csv --output $(OUT)/records
-	$(BIN)/python -m corpora report $(OUT)/wikipedia --output $(OUT)/report.html
-	$(BIN)/python -m training.fit --corpus $(OUT)/texts --output $(OUT)/run --preset tiny
-	$(BIN)/python -m training.generate --run $(OUT)/run --topic 'Quillby Mill' \
-		--keyphrases 'Quillby Mill' 'a stone mill' 'northern Velmark' 'the local bakers'
+	$(BIN)/python -m training.fit --corpus $(OUT)/e2e --output $(OUT)/run \
+		--model pretrained --preset tiny --max_steps 60 --decay_steps 60
+	$(BIN)/python -m training.generate --run $(OUT)/run --rerank \
+		--record 'name[The Copper Kettle], eatType[pub], food[Thai], near[Quillby Mill]'
 
 test: install
 	$(BIN)/python -m pytest -m 'not cluster' --numprocesses 2 --dist loadfile

@@ -5,8 +5,8 @@ whole vocabulary, and decodes one row at a time. Rows are random words in Wikipe
 """
 
 import argparse
+import dataclasses
 import itertools
-import random
 import resource
 import time
 from collections.abc import Callable, Iterator
@@ -15,8 +15,9 @@ import numpy as np
 import torch
 from torch.nn import functional as F
 
+from benchmarks.invented import invent_texts, spell_word
 from corpora.rows.planned import LENGTH_STYLES
-from training.device import choose_device, computing_on, mixed_precision, move_batch
+from training.device import choose_device, choose_dtype, computing_on, mixed_precision, move_batch
 from training.models.batching import Integers, by_length
 from training.models.interface import Loss, Row
 from training.models.planning.examples import Batch
@@ -28,7 +29,9 @@ from training.settings import PlannedDecoding
 from training.trainer.optimizer import Updater
 
 SETTINGS = PlannerSettings(**MODELS["planner"].presets["paper"], encoder="title")
-VOCABULARY = Vocabulary(tuple(map(str, range(SETTINGS.vocabulary_size))), {"styles": LENGTH_STYLES})
+VOCABULARY = Vocabulary(
+    tuple(map(spell_word, range(SETTINGS.vocabulary_size))), {"styles": LENGTH_STYLES}
+)
 
 
 class PlainPlanner(Planner):
@@ -46,24 +49,7 @@ class PlainPlanner(Planner):
 
 
 def rows() -> Iterator[Row]:
-    """Table 1's means: 60 tokens in 3.2 sentences, and 24 phrases."""
-    draw = random.Random(0)
-
-    def words(count: float) -> str:  # by Zipf's law, with a few beyond the vocabulary
-        return " ".join(str(int(60_000 ** draw.random())) for _ in range(max(round(count), 1)))
-
-    while True:
-        count = max(round(draw.lognormvariate(1.05, 0.45)), 1)
-        bank = [words(draw.uniform(1, 4)) for _ in range(5 + 6 * count)]
-        yield {
-            "id": "",
-            "topic_tokens": words(2),
-            "keyphrases": bank,
-            "sentences": [words(draw.lognormvariate(2.85, 0.4)) for _ in range(count)],
-            "plan": [draw.sample(range(len(bank)), 4) for _ in range(count)],
-            "styles": draw.choices(LENGTH_STYLES, k=count),
-            "variant": "normal",
-        }
+    return map(dataclasses.asdict, invent_texts())
 
 
 def new(kind: type[Planner], device: torch.device) -> Planner:
@@ -102,12 +88,14 @@ def training(batches: int, device: torch.device) -> None:
 def _train(kind: type[Planner], batches: int, device: torch.device) -> tuple[float, float]:
     """Target tokens a second, and the loss of the warm-up."""
     model, count = new(kind, device), batches * SETTINGS.batch_size
-    examples, updater = model.examples(itertools.islice(rows(), count)), Updater(model, device)
+    examples = model.examples(itertools.islice(rows(), count))
+    updater = Updater(model, device, dtype := choose_dtype(device, "auto", pretrained=False))
 
     def step(places: Integers) -> torch.Tensor:
-        with mixed_precision(device):
+        with mixed_precision(device, dtype):
             losses = model(move_batch(examples.batch(places), device))
-        updater.update(sum(loss.total for loss in losses.values()) / len(places))
+        updater.add_gradients(sum(loss.total for loss in losses.values()) / len(places))
+        updater.update()
         return losses["generation"].total.detach()
 
     warm_up = float(step(np.arange(2)))

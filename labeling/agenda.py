@@ -17,10 +17,20 @@ _CLOSERS = frozenset({")", "]", "}", "''", "'"})
 _NEEDLESS_SPACE = re.compile(
     r"(?<=[(\[{`]) | (?=(?:[.,;:?!%)\]}]|''?|'(?:s|ve|re|ll|d)|n't)(?: |$))"
 )
+_QUOTATION = re.compile(r"(?:``|'') (.{1,1000}?) ''")  # the data set opens most with '' too
+_TOKEN = re.compile(
+    r"n't\b|\w+(?=n't\b)|'(?:s|re|ll|ve|d)\b|(?:[a-z]\.){2,}|\b(?:al|etc|vs|cf)\.(?= ?\S)"
+    r"|\w+(?:(?:[-./']+|(?<=\d)[,:](?=\d))(?!s\b)\w+)*|--+|\.\.\.|\S"
+)
+
+
+def tokenize_abstract(text: str) -> list[str]:
+    """Plain text, cut as the data set's tokeniser cuts it: words keep their hyphens and slashes."""
+    return ["''" if token == '"' else token for token in _TOKEN.findall(text)]
 
 
 def plan_abstract(paper: Paper, seed: int) -> PlannedText | Dropped:
-    entities = [_unescaped(entity) for entity in paper.entities]
+    entities = [unescape_brackets(entity) for entity in paper.entities]
     used = [int(number) for number in PLACEHOLDER.findall(paper.abstract)]
     if not paper.title:
         return Dropped(paper.id, "no_title", paper.abstract)
@@ -33,13 +43,13 @@ def plan_abstract(paper: Paper, seed: int) -> PlannedText | Dropped:
     if sum(len(entities[number]) for number in used) > MAX_LENGTH:
         return Dropped(paper.id, "too_long", paper.title)
 
-    title = _unescaped(paper.title)
+    title = unescape_brackets(paper.title)
     group = digest(title.lower())[:16]
     bank = sorted(set(filter(None, entities)))
     random.Random(stable_hash(seed, group)).shuffle(bank)  # its order must not reveal the plan
     place = {phrase: index for index, phrase in enumerate(bank)}
     # Cut before the entities are put back, so that a full stop within one ends no sentence.
-    templates = list(_sentences(_unescaped(paper.abstract).split()))
+    templates = list(_sentences(unescape_brackets(paper.abstract).split()))
     sentences = [PLACEHOLDER.sub(lambda m: entities[int(m[1])], each) for each in templates]
     return PlannedText(
         split=paper.split,
@@ -69,10 +79,10 @@ def _sentences(tokens: Sequence[str]) -> Iterator[str]:
     yield " ".join(tokens[start:])
 
 
-def _unescaped(text: str) -> str:
+def unescape_brackets(text: str) -> str:
     return _ESCAPE.sub(lambda escape: _BRACKETS[escape[0].lower()], text)
 
 
 def _untokenised(sentences: Iterable[str]) -> str:
-    text = _NEEDLESS_SPACE.sub("", " ".join(sentences))
+    text = _NEEDLESS_SPACE.sub("", _QUOTATION.sub(r'"\1"', " ".join(sentences)))
     return text.replace("``", '"').replace("''", '"').replace("`", "'")

@@ -14,6 +14,7 @@ from corpora.rows.drops import Dropped
 from corpora.rows.planned import PlannedText
 from corpora.sources.agenda import Paper, choose_files, read_papers
 from corpora.store.card import Card
+from corpora.store.manifest import Task
 from corpora.store.statistics import planned_text_figures
 from labeling.agenda import plan_abstract
 from pipelines.engine.command import Pipeline
@@ -74,6 +75,7 @@ PIPELINE = Pipeline(
     settings=Settings,
     build=build,
     row_type=PlannedText,
+    task=Task(tokenizer="treebank"),
     figures=planned_text_figures,
     card=Card(
         title="AGENDA abstracts with plans",

@@ -4,6 +4,7 @@ Run the same command again, and it goes on where it stopped.
 """
 
 import dataclasses
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -17,8 +18,9 @@ from corpora.store.manifest import Manifest, read_manifest
 from corpora.store.shards import read_rows
 from training.destinations import check_destination
 from training.models.registry import MODELS, add_model_flags, given_model_flags, models_of
+from training.process import tune_process
 from training.runs import load_run, train
-from training.settings import DEFAULT_PRESET, DEVICE_HELP
+from training.settings import DEFAULT_PRESET, DEVICE_HELP, ROWS_HELP
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +28,10 @@ class _Comparison(Checked):
     corpus: str = flag("the corpus to train and test on", metavar="DIR")
     output: str = flag("the folder for runs, outputs, results.json and plot.png", metavar="DIR")
     split: Literal["dev", "test"] = flag("the split to decode", "test")
-    systems: tuple[str, ...] = flag("only these rows of the table", (), metavar="NAME")
+    rows: int | None = flag(ROWS_HELP, None, minimum=1)
+    systems: tuple[str, ...] = flag(
+        "the rows of the table (default: the paper's)", (), metavar="NAME"
+    )
     preset: Literal["paper", "small", "tiny"] = flag("the settings to start from", DEFAULT_PRESET)
     max_steps: int | None = flag("updates of each model", None, minimum=1)
     epochs: int | None = flag("passes of each model", None, minimum=1)
@@ -82,7 +87,8 @@ def _compare_systems(comparison: _Comparison, flags: dict[str, Any]) -> None:
             runs[name] = _train_system(comparison, manifest, system, flags)
         files[system.name] = _decode_system(comparison, system, runs[name])
     corpus, split = comparison.corpus, comparison.split
-    print_results(score(corpus, files, split, output=results, plot=plot, overwrite=True))
+    paths = {"output": results, "plot": plot, "overwrite": True}
+    print_results(score(corpus, files, split, subset=bool(comparison.rows), **paths))
 
 
 def _choose_systems(
@@ -106,7 +112,8 @@ def _choose_systems(
             del systems[name]
     if unknown := [name for name in comparison.systems if name not in systems]:
         raise CorpusError(f"--systems {unknown[0]}: choose among {', '.join(systems)}")
-    return [systems[name] for name in dict.fromkeys(comparison.systems or systems)]
+    papers = [name for name, system in systems.items() if system.model != "pretrained"]
+    return [systems[name] for name in dict.fromkeys(comparison.systems or papers)]
 
 
 def _list_systems(corpus: str, manifest: Manifest) -> Iterator[_System]:
@@ -117,6 +124,7 @@ def _list_systems(corpus: str, manifest: Manifest) -> Iterator[_System]:
         yield _System("transformer", "transformer")
         yield _System("seq2seq", "seq2seq", {"coverage_weight": 0})
         yield _System("slot_filling", decoding={"baseline": "slot_filling"})
+        yield _System("pretrained", "pretrained", decoding={"rerank": True})
         return
     row = next(read_rows(corpus, manifest, "train"))
     yield _System("planner", "planner")
@@ -131,6 +139,9 @@ def _list_systems(corpus: str, manifest: Manifest) -> Iterator[_System]:
     yield _System("retrieval", decoding={"baseline": "retrieval"})
     if row["variant"]:
         yield _System("logregsel", "logregsel")
+    yield _System("pretrained", "pretrained", decoding={"rerank": True})
+    decoding = {"rerank": True, "oracle_plan": True}
+    yield _System("pretrained_oracle_plan", "pretrained", decoding=decoding, run="pretrained")
 
 
 def _train_system(
@@ -156,12 +167,11 @@ def _decode_system(comparison: _Comparison, system: _System, run: str | None) ->
 
     file = f"{comparison.output}/{comparison.split}/{system.name}.jsonl"
     note = f"{comparison.output}/{comparison.split}/.{system.name}.source"
-    source = digest(
-        read_manifest(comparison.corpus).fingerprint, run and _read_bytes(f"{run}/best.pt")
-    )
+    weights = run and hashlib.sha256(_read_bytes(f"{run}/best.pt")).hexdigest()
+    source = digest(read_manifest(comparison.corpus).fingerprint, weights, comparison.rows)
     if not (exists(file) and exists(note) and _read_bytes(note) == source.encode()):
         keywords = {k: getattr(comparison, k) for k in ("corpus", "split", "device", "overwrite")}
-        keywords |= {"output": file, **system.decoding}
+        keywords |= {"output": file, "rows": comparison.rows, **system.decoding}
         if run:
             load_run(run).generate(**keywords)
         else:
@@ -177,4 +187,5 @@ def _read_bytes(url: str) -> bytes:
 
 
 if __name__ == "__main__":
+    tune_process()
     run_command(main)

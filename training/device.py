@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from corpora.errors import CorpusError
+from training.settings import Decoding, Precision
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -35,6 +36,16 @@ def computing_on(device: torch.device) -> Iterator[None]:
         torch.set_flush_denormal(was_flushing)
 
 
+@contextlib.contextmanager
+def decoding_with(model: torch.nn.Module, decoding: Decoding) -> Iterator[torch.device]:
+    """Wraps the writing of texts: on the chosen device, without gradients, and seeded."""
+    device = choose_device(decoding.device)
+    with computing_on(device), torch.no_grad():
+        model.to(device).eval()
+        seed_generators(device, decoding.seed)
+        yield device
+
+
 def seed_generators(device: torch.device, seed: int) -> None:
     """Seeds only the generators that `computing_on` restores."""
     torch.default_generator.manual_seed(seed)
@@ -49,11 +60,21 @@ def move_batch(batch: Any, device: torch.device) -> Any:
     return batch._make(tensor.to(device, non_blocking=True) for tensor in tensors)
 
 
-def mixed_precision(device: torch.device) -> contextlib.AbstractContextManager[Any]:
-    if device.type != "cuda":
-        return contextlib.nullcontext()
-    return torch.autocast("cuda", torch.float16 if lacks_bfloat16(device) else torch.bfloat16)
+def choose_dtype(device: torch.device, precision: Precision, pretrained: bool) -> torch.dtype:
+    """For matrix products. Weights, losses and LSTMs always have float32."""
+    if precision != "auto":
+        return torch.float32 if precision == "float32" else torch.bfloat16
+    if device.type == "cpu":  # without these instructions bfloat16 is many times slower
+        return torch.bfloat16 if pretrained and _cpu_has_bfloat16() else torch.float32
+    if torch.cuda.get_device_capability(device) >= (8, 0):
+        return torch.bfloat16
+    return torch.float32 if pretrained else torch.float16  # T5 overflows in float16
 
 
-def lacks_bfloat16(device: torch.device) -> bool:
-    return device.type == "cuda" and torch.cuda.get_device_capability(device) < (8, 0)
+def mixed_precision(device: torch.device, dtype: torch.dtype) -> torch.autocast:
+    halved = dtype != torch.float32
+    return torch.autocast(device.type, dtype if halved else None, enabled=halved)
+
+
+def _cpu_has_bfloat16() -> bool:
+    return bool(torch.cpu._is_avx512_bf16_supported())

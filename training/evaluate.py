@@ -4,17 +4,21 @@ from collections.abc import Sequence
 
 from corpora.flags import Parser, from_flags, run_command
 from training.evaluation.settings import Evaluation
+from training.process import tune_process
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = Parser(
         prog="python -m training.evaluate",
-        usage="%(prog)s --corpus DIR --split test FILE.jsonl [MORE.jsonl] [options]",
+        usage="%(prog)s --corpus DIR --split test FILE [MORE] [options]",
         description=__doc__,
         epilog="Files named like lstm.seed1.jsonl and lstm.seed2.jsonl are runs of one system.",
     )
     parser.add_argument(
-        "files", nargs="*", metavar="FILE.jsonl", help="an id and a text for each row of the split"
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="JSON Lines with an id and a text for each row, or a text on each line in their order",
     )
     parser.add_settings(Evaluation, "settings")
     parsed, unknown = parser.parse_known_intermixed_args(argv)
@@ -30,4 +34,5 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     run_command(main)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from corpora.flags import Parser, from_flags, run_command
 from training.models.registry import MODELS, add_model_flags, models_of
+from training.process import tune_process
 from training.runs import train
 from training.settings import RunOptions
 
@@ -29,4 +30,5 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     run_command(main)

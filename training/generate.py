@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 
 from corpora.errors import CorpusError, require_extra
 from corpora.flags import Parser, run_command
+from training.process import tune_process
 from training.runs import load_run
 from training.settings import (
     Decoding,
@@ -60,9 +61,10 @@ def _check_flags(flags: Set[str], text: Set[str], record: Set[str]) -> None:
         )
     if "baseline" in flags and "corpus" not in flags:
         raise CorpusError("--baseline needs --corpus")
-    if "baseline" in flags and (searching := flags & {"rerank", "oracle_plan"}):
+    if "baseline" in flags and (searching := flags & {"rerank", "oracle_plan", "sample", "n_best"}):
         raise CorpusError(f"--{min(searching)}: a baseline has no beams and no plan")
 
 
 if __name__ == "__main__":
+    tune_process()
     run_command(main)

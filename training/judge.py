@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from corpora.errors import require_extra
 from corpora.flags import Parser, from_flags, run_command
 from training.evaluation.settings import Finetuning
+from training.process import tune_process
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -22,4 +23,5 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     run_command(main)

@@ -100,6 +100,7 @@ class Run:
             styles: For each sentence its style, in the corpus's names. By default the model's.
             variant: "normal" or "simple".
             **settings: The decoding flags of `python -m training.generate`, such as `beam_width`.
+                With `n_best`, the result has a line for each text.
         """
         from training.generation.typed_texts import write_typed
 
@@ -119,6 +120,7 @@ class Run:
             exemplar: A text whose style to imitate. By default it is the training text whose
                 record has the nearest fields, so the corpus must still be where it was.
             **settings: The decoding flags of `python -m training.generate`, such as `rerank`.
+                With `n_best`, the result has a line for each text.
         """
         from training.generation.typed_records import describe_typed
 
@@ -137,8 +139,9 @@ class Run:
                 `oracle_plan` or `rerank`. `output` names a JSON Lines file to write as well.
 
         Returns:
-            For each row a dict with its `id`, the plain `text` and its `tokens`. A planner adds
-            `sentences`, `plan`, `styles` and the `keyphrases` that it saw. `score` takes this list.
+            For each row a dict with its `id`, the plain `text` and its `tokens`, which are `None`
+            from a pretrained model. A planner adds `sentences`, `plan`, `styles` and the
+            `keyphrases` that it saw, and `n_best` lists the best texts. `score` takes this list.
         """
         from training.generation.splits import generate_split
 

@@ -33,8 +33,9 @@ def score(
     Args:
         corpus: The corpus that the texts were written for, or its folder.
         systems: For each name its texts: the list that `Run.generate` returns, a string for each
-            row in the split's order, or a data frame or the path of a JSON Lines file with ids and
-            texts. Names such as `lstm.seed1` and `lstm.seed2` are runs of one system.
+            row in the split's order, a data frame with ids and texts, or the path of a file that
+            `python -m training.evaluate` takes. Names such as `lstm.seed1` and `lstm.seed2` are
+            runs of one system.
         split: "train", "dev" or "test".
         **settings: The flags of `python -m training.evaluate`, such as `gold=True`,
             `baseline="lstm"`, `output="results.json"` or `plot="plot.png"`.
@@ -73,7 +74,9 @@ def _score_planned_text(
 ) -> Results:
     from training.evaluation import analysis, planning
 
-    rows = list(read_rows(settings.corpus, manifest, settings.split, planning.COLUMNS))
+    split = list(read_rows(settings.corpus, manifest, settings.split, planning.COLUMNS))
+    covered, runs = _read_systems(systems, [row["id"] for row in split], settings)
+    rows = [row for row in split if row["id"] in covered]
     outputs = [
         Output(
             row["text"],
@@ -85,52 +88,66 @@ def _score_planned_text(
         for row in rows
     ]
     gold = SystemOutputs(GOLD, settings.corpus, outputs)
-    runs = _read_systems(systems, [row["id"] for row in rows], gold, settings)
+    runs += [gold] * settings.gold
     units = planning.list_units(rows, manifest.task)
-    counted = planning.count_measures(rows, units, runs, manifest.task)
-    results = summarise(counted, runs, (), planning.NOTES, settings)
+    counted = planning.count_measures(rows, units, runs, manifest.task, settings.meteor)
+    firsts, notes = [unit[0] for unit in units], planning.NOTES
+    if settings.perplexity:
+        from training.evaluation.learned import count_learned  # torch takes seconds to import
+
+        texts = [[run.outputs[at].text for at in firsts] for run in runs]
+        learned, judges = count_learned([rows[at]["id"] for at in firsts], texts, settings)
+        counted, notes = counted + learned, notes | judges
+    counted = planning.split_variants(counted, [rows[at]["variant"] for at in firsts])
+    results = summarise(counted, runs, (), notes, settings)
     return replace(results, analyses=analysis.analyse(counted, runs, gold, units))
 
 
 def _score_records(
     systems: Sequence[tuple[str, Texts]], manifest: Manifest, settings: Evaluation
 ) -> Results:
+    from labeling.records.slots import list_known_values
     from training.evaluation import imitation
 
-    columns = schema_of(RecordExemplar).names
-    rows = [
+    columns, task = schema_of(RecordExemplar).names, manifest.task
+    split = [
         RecordExemplar(split=settings.split, **row)
         for row in read_rows(settings.corpus, manifest, settings.split, columns)
     ]
+    covered, runs = _read_systems(systems, [row.id for row in split], settings)
+    rows = [row for row in split if row.id in covered]
     gold = SystemOutputs(GOLD, settings.corpus, [Output(row.text, row.tokens) for row in rows])
-    runs = _read_systems(systems, [row.id for row in rows], gold, settings)
-    counted, notes = imitation.count_measures(rows, runs, manifest.task), imitation.NOTES
+    runs += [gold] * settings.gold
+    training = read_rows(settings.corpus, manifest, "train", ["fields", "values", "tokens"])
+    known = list_known_values(training if task.matcher == "verbatim" else ())
+    counted = imitation.count_measures(rows, split, runs, task, known, settings.meteor)
+    notes = imitation.NOTES
     if settings.classifier or settings.perplexity:
         from training.evaluation.learned import count_learned  # torch takes seconds to import
 
-        learned, judges = count_learned(rows, runs, manifest.task, settings)
+        texts = [[output.text for output in run.outputs] for run in runs]
+        learned, judges = count_learned([row.id for row in rows], texts, settings, rows)
         counted, notes = counted + learned, notes | judges
     return summarise(counted, runs, [row.distance for row in rows], notes, settings)
 
 
 def _read_systems(
-    systems: Sequence[tuple[str, Texts]],
-    ids: Sequence[str],
-    gold: SystemOutputs,
-    settings: Evaluation,
-) -> list[SystemOutputs]:
-    runs = [read_outputs(name, texts, ids) for name, texts in systems] + [gold] * settings.gold
-    names = dict.fromkeys(run.system for run in runs)
+    systems: Sequence[tuple[str, Texts]], ids: Sequence[str], settings: Evaluation
+) -> tuple[set[str], list[SystemOutputs]]:
+    """The ids to score, which with `subset` are those of the first system, and all outputs."""
+    runs: list[SystemOutputs] = []
+    for name, texts in systems:
+        ids, run = read_outputs(name, texts, ids, settings.subset and not runs)
+        runs.append(run)
+    names = dict.fromkeys([*(run.system for run in runs), *[GOLD] * settings.gold])
     if settings.baseline and settings.baseline not in names:
         raise CorpusError(f"--baseline {settings.baseline}: choose among {', '.join(names)}")
-    return runs
+    return set(ids), runs
 
 
 def _check_corpus(manifest: Manifest, settings: Evaluation) -> None:
     if manifest.kind not in (PlannedText.kind, RecordExemplar.kind):
         raise CorpusError(f"{settings.corpus}: no measures for a corpus of kind {manifest.kind}")
-    if settings.perplexity and manifest.kind != RecordExemplar.kind:
-        raise CorpusError("--perplexity: it judges only descriptions of records")
     if not manifest.rows(settings.split):
         raise CorpusError(f"{settings.corpus}: the {settings.split} split is empty; see --split")
     if settings.classifier and manifest.task.matcher != "e2e":
@@ -141,6 +158,8 @@ def _check_libraries(manifest: Manifest, settings: Evaluation) -> None:
     require_extra("evaluate", "sacrebleu")
     if manifest.kind == PlannedText.kind:
         require_extra("evaluate", "nltk", "rouge_score", "scipy")
+    if settings.meteor:
+        require_extra("meteor", "pycocoevalcap")
     if settings.plot:
         require_extra("evaluate", "matplotlib")
     if settings.classifier or settings.perplexity:

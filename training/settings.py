@@ -10,7 +10,10 @@ from corpora.flags import Checked, flag, from_keywords
 from corpora.rows.planned import PlannedText
 from corpora.rows.records import RecordExemplar
 
+Precision = Literal["auto", "bfloat16", "float32"]
+
 DEFAULT_PRESET: Literal["small"] = "small"
+ROWS_HELP = "write for only this many rows, of groups that are the same on every run"
 DEVICE_HELP = "cpu, cuda or cuda:N (default: cuda if any)"
 
 
@@ -49,6 +52,7 @@ class Generation(Checked):
     )
     corpus: str | None = flag("the corpus whose rows to write for", None, metavar="DIR")
     split: Literal["train", "dev", "test"] = flag("the split of it", "test")
+    rows: int | None = flag(ROWS_HELP, None, minimum=1)
     output: str | None = flag("the JSON Lines file to write", None, metavar="FILE")
     overwrite: bool = flag("replace even a file that is no earlier output", False)
 
@@ -78,7 +82,9 @@ class TypedRecord(Checked):
 class Decoding(Checked):
     """How any model searches for its text."""
 
-    beam_width: int = flag("hypotheses kept at each step", 5, minimum=1, maximum=1000)
+    beam_width: int = flag(
+        "hypotheses kept at each step, or samples to rerank", 5, minimum=1, maximum=1000
+    )
     max_length: int = flag(
         "the most tokens of a text; planned text starts from 300", 50, minimum=1, maximum=10_000
     )
@@ -88,8 +94,32 @@ class Decoding(Checked):
         minimum=0,
         maximum=10,
     )
+    rerank: bool = flag("prefer texts that say all that was asked, once, and nothing else", False)
+    n_best: int = flag(
+        "give this many texts for each input, best first", 1, minimum=1, maximum=1000
+    )
+    sample: bool = flag("draw each word by its chance, in place of beam search", False)
+    temperature: float = flag("of --sample; lower is more cautious", 1.0, minimum=0.01, maximum=100)
+    top_p: float = flag(
+        "--sample draws from the likeliest words that have this chance together",
+        0.9,
+        minimum=0.01,
+        maximum=1,
+    )
+    seed: int = flag("of --sample", 0, minimum=0, maximum=2**32 - 1)
     batch_size: int = flag("rows decoded at once", 64, minimum=1)
     device: str | None = flag(DEVICE_HELP, None, metavar="NAME")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("temperature", "top_p"):
+            if not self.sample and getattr(self, name) != getattr(Decoding, name):
+                raise CorpusError(f"--{name}: needs --sample")
+
+    @property
+    def candidates(self) -> int:
+        """The beams or samples to find for an input."""
+        return self.n_best if self.sample and not self.rerank else max(self.beam_width, self.n_best)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +144,6 @@ class RecordDecoding(Decoding):
     edit_cost: float = flag(
         "nats charged for a word of neither exemplar nor record", 0.0, minimum=0, maximum=1000
     )
-    rerank: bool = flag("prefer the beams that state the whole record and nothing else", False)
 
 
 DECODINGS = {PlannedText.kind: PlannedDecoding, RecordExemplar.kind: RecordDecoding}

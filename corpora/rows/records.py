@@ -1,7 +1,7 @@
 """The rows of a record-and-exemplar corpus: a description, before and after it has an exemplar."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from corpora.rows.planned import Example
@@ -45,6 +45,11 @@ class RecordExemplar(Example):
     exemplar_values: tuple[str, ...]
     exemplar_entities: tuple[str, ...]
     distance: int
+    # Older corpora lack these three columns.
+    exemplar_text: str = field(default="", metadata={"optional": True})
+    # The training row that is worded most like this one. Test rows have none.
+    similar_id: str = field(default="", metadata={"optional": True})
+    similar_text: str = field(default="", metadata={"optional": True})
 
 
 def with_exemplar(row: Description, exemplar: Description) -> RecordExemplar:
@@ -66,12 +71,13 @@ def with_exemplar(row: Description, exemplar: Description) -> RecordExemplar:
         exemplar_values=exemplar.values,
         exemplar_entities=exemplar.entities,
         distance=record_distance(row.fields, exemplar.fields),
+        exemplar_text=exemplar.text,
     )
 
 
 def record_distance(fields: Sequence[str], others: Sequence[str]) -> int:
     """The number of fields in one record and not the other, repeats counted."""
-    return sum(abs(fields.count(field) - others.count(field)) for field in {*fields, *others})
+    return sum(abs(fields.count(each) - others.count(each)) for each in {*fields, *others})
 
 
 def single_token(value: str) -> str:

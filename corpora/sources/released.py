@@ -44,7 +44,7 @@ def as_lines(row: Mapping[str, Any]) -> list[str]:
         for prefix in ("", "exemplar_")
         for column in ("fields", "values", "entities", "tokens")
     ]
-    rest = {column: row[column] for column in _REST_COLUMNS}
+    rest = {column: row[column] for column in (*_REST_COLUMNS, "exemplar_text") if column in row}
     return [*lines, json.dumps({**rest, "of": _hash_lines(lines)})]
 
 
@@ -110,7 +110,8 @@ def _complete_triple(triple: Triple, rest: Mapping[str, Any], mark: str) -> Trip
     id, group, text, masked, _, exemplar_id, exemplar_masked = (str(rest[c]) for c in _REST_COLUMNS)
     found = tuple(bool(each) for _, each in zip(triple.row.fields, rest["found"], strict=True))
     row = replace(triple.row, id=id, group=group, text=text, masked=masked, found=found)
-    return Triple(row, replace(triple.exemplar, id=exemplar_id, masked=exemplar_masked), True)
+    exemplar = replace(triple.exemplar, id=exemplar_id, masked=exemplar_masked)
+    return Triple(row, replace(exemplar, text=str(rest.get("exemplar_text", exemplar.text))), True)
 
 
 def _hash_lines(lines: Iterable[str]) -> str:

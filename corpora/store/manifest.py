@@ -47,6 +47,7 @@ class Task:
     has_passages: bool = False  # whether rows carry the passages that their banks came from
     matcher: Literal["verbatim", "e2e", "rotowire"] = "verbatim"  # finds a record's values in text
     scoring_unit: Literal["row", "group"] = "row"  # the rows of a group are references of one input
+    tokenizer: Literal["spacy", "treebank"] = "spacy"  # that made the tokens of planned text
     # These depend on a pipeline's flags. Where it leaves them None, `read_manifest` fills them in.
     splits: Literal["grouped", "random", "released"] | None = None  # the last two leak by design
     min_distance: int | None = None  # from a record to its exemplar's; both stay None if given
@@ -54,8 +55,9 @@ class Task:
     own_styles: bool | None = None  # whether the user's rules name the styles
 
 
-# For manifests that were written before they had a task.
+# For manifests that were written before they had a task, or a part of it.
 _OLDER_TASKS = {
+    "agenda": Task(tokenizer="treebank"),
     "wiki_align": Task(encoder="title"),
     "arguments": Task(bank_cap=70, has_passages=True, scoring_unit="group"),
     "e2e": Task(matcher="e2e"),
@@ -150,9 +152,10 @@ def _parse_manifest(content: dict[str, Any], url: str) -> Manifest:
         raise CorpusError(f"{url}: not written by corpusloom")
     refuse_newer(url, content["format_version"], FORMAT_VERSION)
     older_task = dataclasses.asdict(_OLDER_TASKS.get(content["pipeline"], Task()))
-    content = {"title": "", "paper": {}, "task": older_task, **content}  # what a manifest may lack
+    content = {"title": "", "paper": {}, "task": {}, **content}  # what a manifest may lack
     values = {field.name: content[field.name] for field in dataclasses.fields(Manifest)}
-    stated = {name: value for name, value in values["task"].items() if value is not None}
+    task = older_task | values["task"]
+    stated = {name: value for name, value in task.items() if value is not None}
     values["task"] = Task(**{**_implied_task(content), **stated})
     values["counts"] = {stage: StageCounts(**counts) for stage, counts in values["counts"].items()}
     values["shards"] = [Shard(**shard) for shard in values["shards"]]

@@ -6,8 +6,8 @@ from corpora.rows.records import RecordExemplar
 from labeling.records.generic import find_mentions
 from labeling.records.mentions import join_values, split_tokens
 from labeling.records.phrases import Phrases
+from labeling.records.slots import SlotErrors, Value, compare_slots, read_values
 
-Value = tuple[str, str]  # a field and its value
 Counts = tuple[int, int, int, int]  # two shares, each as its numerator and its denominator
 
 
@@ -15,6 +15,9 @@ class Matcher:
     """Counts a value only where the text spells it. A domain's subclass knows other wordings."""
 
     fields: Collection[str] = ()  # of the domain
+
+    def __init__(self, known: Sequence[Value] = ()) -> None:
+        self._known = known  # the corpus's values, which a text may state by mistake
 
     def spell_value(self, field: str, value: str) -> str:
         """A value that a user gave, as the domain's corpora hold it."""
@@ -37,7 +40,7 @@ class Matcher:
     def tokenize(self, row: RecordExemplar, text: str) -> str:
         """Plain text, tokenised as the corpus's own texts are."""
         tokens = split_tokens(text)
-        return join_values(tokens, find_mentions(tokens, self.judged_values(row)))
+        return join_values(tokens, find_mentions(tokens, self.judged_values(row)), hyphens=True)
 
     def count_content(self, row: RecordExemplar, tokens: str) -> Counts:
         """The counts behind the two measures of content; here those of `count_inclusions`."""
@@ -49,11 +52,10 @@ class Matcher:
         """The text with `<M>` for everything that this matcher takes for content."""
         return Phrases(value for _, value in self.judged_values(row)).masked(tokens)
 
-    def count_faults(self, row: RecordExemplar, tokens: str) -> int:
-        """How many values the text lacks, or states and should not."""
-        new, old = (set(map(str.lower, values)) for values in (row.values, row.exemplar_values))
-        words = set(tokens.split())
-        return len(new - words) + len((old - new) & words)
+    def count_errors(self, row: RecordExemplar, tokens: str) -> SlotErrors:
+        record = new_values(row)
+        said = read_values(tokens, record, [*self.old_values(row), *self._known])
+        return compare_slots((self.normalise_value(*value) for value in record), said)
 
 
 def new_values(row: RecordExemplar) -> list[Value]:

@@ -13,9 +13,9 @@ from corpora.flags import Checked, flag, from_keywords
 from corpora.rows.planned import SPLITS
 from corpora.rows.records import single_token
 from corpora.sources.user_tables import field_name
-from labeling.records.content import Value
 from labeling.records.exemplars import Entry, pair_exemplars
 from labeling.records.generic import find_mentions
+from labeling.records.slots import Value
 
 _NOT_FIELDS = ("id", "split", "group", "text", "description")
 

@@ -28,22 +28,28 @@ def split_tokens(text: str) -> str:
     return " ".join(_TOKEN.findall(text))
 
 
-def join_values(tokens: str, mentions: Iterable[Mention]) -> str:
-    """The text with each verbatim mention as one token, spelt as its value."""
-    return _rewrite(tokens, (m for m in mentions if m.verbatim), _as_token)
+def join_values(tokens: str, mentions: Iterable[Mention], hyphens: bool = False) -> str:
+    """The text with each verbatim mention as one token, spelt as its value.
+
+    A mention may be part of a token, as in "5-year". With `hyphens`, the hyphen then stays as a
+    token of its own. Lin et al.'s files drop it.
+    """
+    return _rewrite(tokens, (m for m in mentions if m.verbatim), _as_token, hyphens)
 
 
-def mask_mentions(tokens: str, mentions: Iterable[Mention]) -> str:
-    return _rewrite(tokens, mentions, lambda written, mention: MASK)
+def mask_mentions(tokens: str, mentions: Iterable[Mention], hyphens: bool = False) -> str:
+    return _rewrite(tokens, mentions, lambda written, mention: MASK, hyphens)
 
 
-def _rewrite(text: str, mentions: Iterable[Mention], write: Callable[[str, Mention], str]) -> str:
-    pieces, position = [], 0
+def _rewrite(
+    text: str, mentions: Iterable[Mention], write: Callable[[str, Mention], str], hyphens: bool
+) -> str:
+    pieces, position, hyphen = [], 0, "-" * hyphens
     for mention in mentions:
-        # A mention may be part of a token, as in "moderately-priced", and takes the hyphen along.
-        before = text[position : mention.start].removesuffix("-")
-        pieces += [before, write(text[mention.start : mention.end], mention)]
-        position = mention.end + text.startswith("-", mention.end)
+        before, is_joined = text[position : mention.start], text.startswith("-", mention.end)
+        pieces += [before[:-1], hyphen] if before.endswith("-") else [before]
+        pieces += [write(text[mention.start : mention.end], mention), hyphen * is_joined]
+        position = mention.end + is_joined
     return " ".join(" ".join([*pieces, text[position:]]).split())
 
 

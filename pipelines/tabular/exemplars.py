@@ -15,6 +15,7 @@ from corpora.rows.planned import SPLITS
 from corpora.rows.records import Description, RecordExemplar, with_exemplar
 from corpora.sources.released import TRIPLES, Triple, is_released, read_triples
 from labeling.records.exemplars import Entry, pair_exemplars
+from pipelines.tabular.similar import attach_similar
 from pipelines.tabular.split_files import Choose, Part, SplitFiles, find_parts
 
 if TYPE_CHECKING:
@@ -91,12 +92,15 @@ def given_exemplars(
     relabel: Callable[[Description], Description],
 ) -> Written:
     """The whole graph for parallel files. `relabel` masks what is not verbatim."""
-    return (
+    rows = (
         root
         | "Read" >> job.read(TRIPLES, splits, _read_released, known_fields=known_fields)
         | "Mask" >> job.each(TRIPLES, _labelled, relabel=relabel)
-        | "Write" >> job.write(TRIPLES, RecordExemplar)
     )
+    with_similar = attach_similar(
+        rows, job, TRIPLES, (Distances.min_distance, Distances.max_distance)
+    )
+    return with_similar | "Write" >> job.write(TRIPLES, RecordExemplar)
 
 
 def _read_released(
@@ -129,7 +133,8 @@ def attach_exemplars(
         | "Chosen" >> job.each(stage, _keep_chosen, choices=choices)
     )
     keys = attrgetter("exemplar_id"), attrgetter("id")
-    return (requests, exemplars) | "Attach exemplars" >> job.join(stage, keys, _attach)
+    rows = (requests, exemplars) | "Attach exemplars" >> job.join(stage, keys, _attach)
+    return attach_similar(rows, job, stage, distances)
 
 
 def _entry(row: Description) -> Iterator[Entry]:

@@ -13,8 +13,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 
-def install(wheel, folder, *extras):
-    """The Python of a new environment. Fails if a library here is not one that the wheel allows."""
+def install(wheel, folder, *extras, only=None):
+    """The Python of a new environment. Fails if a library here is not one that the wheel allows.
+
+    `only` are requirements to take in place of the wheel's own.
+    """
     venv.create(folder, symlinks=True)
     python = folder / "bin/python"
     site = Path(sysconfig.get_path("purelib", vars={"base": folder}))
@@ -23,7 +26,7 @@ def install(wheel, folder, *extras):
     with zipfile.ZipFile(wheel) as files:
         (name,) = (name for name in files.namelist() if name.endswith("/METADATA"))
         own = message_from_bytes(files.read(name)).get_all("Requires-Dist")
-    for name in _closure(own, extras):
+    for name in _closure(only or own, extras):
         for file in importlib.metadata.files(name):
             if ".." not in file.parts and not (link := site / file).is_symlink():
                 link.parent.mkdir(parents=True, exist_ok=True)

@@ -85,6 +85,26 @@ def test_each_extra_alone_runs_its_commands_outside_the_checkout(wheel, sample, 
     assert refusal.stderr.count(b"\n") == 1
 
 
+def test_the_trainer_runs_with_its_own_requirements_alone(wheel, sample, tmp_path):
+    lines = (Path(__file__).parents[2] / "requirements-trainer.txt").read_text().splitlines()
+    python = install(wheel, tmp_path / "env", only=[line for line in lines if line[0] != "#"])
+    assert subprocess.run([python, "-c", "import apache_beam"], capture_output=True).returncode
+    for name, model in ("e2e", "pretrained"), ("agenda", "planner"):
+        corpus = f"--corpus={sample(name)}"
+        for command in (
+            ["training.fit", corpus, f"--output={name}", f"--model={model}", "--max_steps=1"],
+            [
+                "training.generate",
+                corpus,
+                f"--run={name}",
+                "--output=a.jsonl",
+                "--rerank",
+                "--rows=1",
+            ],
+        ):
+            subprocess.run([python, "-I", "-m", *command], cwd=tmp_path, check=True)
+
+
 def test_an_installed_wheel_stages_a_job(wheel, tmp_path):
     python = install(wheel, tmp_path / "env", "gcp")
     script = (

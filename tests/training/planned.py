@@ -49,7 +49,9 @@ def towns(count, start=0):
 def write_corpus(folder, train, dev=(), test=(), **manifest):
     folder, shards = str(folder), []
     for split, rows in zip(SPLITS, (train, dev, test), strict=True):
-        examples = [PlannedText(split=split, topic="", text="", **values) for values in rows]
+        examples = [
+            PlannedText(split=split, **{"topic": "", "text": "", **values}) for values in rows
+        ]
         shards.append(write_shard(folder, f"{split}/part-00000.parquet", PlannedText, examples))
     plain = Manifest(
         pipeline="invented", task=Task(encoder="title"), kind=PlannedText.kind, shards=shards

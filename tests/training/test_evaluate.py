@@ -125,7 +125,7 @@ def exemplars(rows=ROWS):
 
 def test_the_exemplar_has_all_the_style_and_the_gold_text_all_the_content(scored, tmp_path):
     results = scored(write_outputs(tmp_path / "copy.jsonl", exemplars()), "--gold")
-    assert means(results, "copy") == pytest.approx(
+    assert dict([*means(results, "copy").items()][:4]) == pytest.approx(
         {
             "%Incl-new (matcher)": 100 / 9,  # only the first row shares a value with its exemplar
             "%Excl-old (matcher)": 0,
@@ -203,7 +203,8 @@ def test_nba_text_is_tokenised_as_its_corpus_was(scored, tmp_path):
     nba = write_corpus(tmp_path / "nba", "rotowire", test=rows)
     results = scored(write_outputs(tmp_path / "a.jsonl", [text], rows), corpus=nba)
     expected = {"Precision (matcher)": 50, "Recall (matcher)": 100, "m-BLEU (names, numbers)": 100}
-    assert means(results, "a") == pytest.approx(expected)
+    expected |= {"Slot error rate (slots)": 100, "Added (slots)": 2, "Missing (slots)": 0}
+    assert {key: means(results, "a")[key] for key in expected} == pytest.approx(expected)
 
 
 @pytest.mark.slow
@@ -262,7 +263,7 @@ def test_a_sample_is_the_same_rows_of_every_system(scored, pretrained, tmp_path,
     assert means(results, "mute")[key] is None
     by_distance = results["systems"]["same"]["by_distance"].values()
     assert sum(scores[key]["mean"] is not None for scores in by_distance) == 2
-    assert [column["sample"] for column in results["measures"].values()] == [None] * 4 + [2]
+    assert [column["sample"] for column in results["measures"].values()] == [None] * 11 + [2]
     assert "2 rows" in capsys.readouterr().out
 
 

@@ -10,6 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from corpora.errors import CorpusError
 from corpora.store.manifest import Task
+from tests.training import venues
 from tests.training.planned import ARGUMENTS, row, towns, write_corpus
 from training.fit import main
 from training.models.checkpoint import FORMAT_VERSION, read_checkpoint
@@ -318,3 +319,12 @@ def test_a_damaged_checkpoint_gives_one_line(run):
         path.write_bytes(data)
         with pytest.raises(CorpusError, match=r"best\.pt: damaged[^\n]*$"):
             read_checkpoint(str(path))
+
+
+def test_the_coverage_loss_begins_within_a_short_run(tmp_path):
+    corpus, weights = venues.write_corpus(tmp_path / "corpus", venues.venues(8)), []
+    for weight in "01":
+        flags = ["--coverage_weight", weight, "--max_steps", "80", "--hidden_size", "8"]
+        main(["--corpus", corpus, "--output", str(tmp_path / weight), *flags])
+        weights.append(torch.load(tmp_path / weight / "last.pt")["weights"]["bias"])
+    assert not torch.equal(*weights)

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from corpora.errors import CorpusError
-from labeling.records.matchers import choose_matcher
+from labeling.records.matchers import MATCHERS, choose_matcher
 from tests.training import planned
 from tests.training.test_fit import OTHERS, SCRIPT
 from tests.training.venues import STYLES, described, row, venues, write_corpus
 from training import fit, generate
 from training.generation.typed_records import read_typed_record
 from training.models.imitation.records import Described, Entry
-from training.models.imitation.reranking import choose_beam
+from training.models.imitation.reranking import count_errors
 from training.models.plain_text import join_tokens, tokenize_text
 
 TEST = venues(12, start=5000)
@@ -87,11 +87,32 @@ def test_a_typed_record_is_described(run, capsys):
 
 @pytest.mark.slow
 def test_a_bare_host_decodes_a_split(corpus, run, tmp_path):
-    script, missing = SCRIPT.replace("training.fit", "training.generate"), f"{OTHERS} labeling"
+    script, missing = SCRIPT.replace("training.fit", "training.generate"), OTHERS
     flags = ["--run", run, "--corpus", corpus, "--output", str(tmp_path / "bare.jsonl")]
     argv = [sys.executable, "-c", script, missing, *flags]
     subprocess.run(argv, check=True, cwd=Path(__file__).parents[2])
     assert len((tmp_path / "bare.jsonl").read_text().splitlines()) == len(TEST)
+
+
+@pytest.mark.slow
+def test_a_part_of_a_split_is_always_the_same_and_can_have_several_texts(corpus, run, tmp_path):
+    part = written(corpus, tmp_path, "--run", run, "--rows", "5", "--n_best", "2")
+    filled = written(corpus, tmp_path, "--baseline", "slot_filling", "--rows", "5")
+    assert [line["id"] for line in part] == [line["id"] for line in filled] and len(part) == 5
+    assert all(line["text"] == line["n_best"][0] != line["n_best"][1] for line in part)
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "new.jsonl", "test/new.jsonl"])
+def test_nothing_is_written_into_a_corpus(tmp_path, name):
+    corpus = write_corpus(tmp_path / "corpus", [], test=TEST)
+    (tmp_path / "link").symlink_to(corpus)
+    before = {file: file.read_bytes() for file in Path(corpus).rglob("*.*")}
+    for folder in corpus, tmp_path / "link":
+        with pytest.raises(CorpusError, match="pass --overwrite"):
+            generate.main(
+                ["--baseline=slot_filling", f"--corpus={corpus}", f"--output={folder}/{name}"]
+            )
+    assert {file: file.read_bytes() for file in Path(corpus).rglob("*.*")} == before
 
 
 def test_slot_filling_needs_no_run(tmp_path):
@@ -168,11 +189,11 @@ def test_a_corpus_that_does_not_suit_the_run_is_refused(run, tmp_path):
         ([("colour", "Red", "it")], ["it is", "it is red and round", "it is red", "red"]),
     ],
 )
-def test_reranking_takes_the_first_beam_with_the_record_and_nothing_else(record, beams):
+def test_only_a_beam_with_the_record_and_nothing_else_has_no_fault(record, beams):
     own, exemplar = Described(tuple(Entry(*e) for e in record)), described("", shape="round")
-    words, matcher = [beam.split() for beam in beams], choose_matcher([e[0] for e in record])
-    assert choose_beam(words, own, exemplar, matcher) == words[2]
-    assert choose_beam([words[1]], own, exemplar, matcher) == words[1]
+    matcher = MATCHERS[choose_matcher([entry[0] for entry in record])]
+    faults = [sum(count_errors(matcher, row(own, exemplar), beam)) for beam in beams]
+    assert faults.index(0) == 2
 
 
 @pytest.mark.parametrize("record", ["family friendly[yes]", {"Family Friendly": "yes"}])
@@ -206,6 +227,6 @@ def test_a_typed_sentence_is_tokenised_as_the_corpus_was_and_back():
         "The_Old_Mill is n't family_friendly ( 8 - of - 12 ) . It 's well-kept , £20-25 or "
         "less_than_£20 !"
     )
-    assert join_tokens(map(str.lower, tokens), ["The_Old_Mill"]).replace("_", " ") == (
+    assert join_tokens(tokens).replace("_", " ") == (
         "The Old Mill isn't family friendly (8-of-12). It's well-kept, £20-25 or less than £20!"
     )

@@ -15,6 +15,7 @@ from training.evaluation.outputs import Output, SystemOutputs
 from training.evaluation.planning import SELECTION
 
 BINS = 10
+_OVERLAP = ("sacrebleu", "rouge-score")  # the judges that Figure 3 shows
 PATTERN_WORDS, PATTERNS = 4, 5
 
 
@@ -67,7 +68,9 @@ def analyse(
 def _trends(measures: Sequence[Counted], runs: Sequence[bool]) -> dict[str, Trend]:
     counts: dict[str, np.ndarray] = {}
     for measure in measures:  # variants hold zeros for each other's texts, so this joins them
-        counts[measure.name] = counts.get(measure.name, 0) + np.concatenate(measure.counts[runs])
+        if measure.name == SELECTION or measure.judge in _OVERLAP:
+            own = np.concatenate(measure.counts[runs])
+            counts[measure.name] = counts.get(measure.name, 0) + own
     if SELECTION not in counts:
         return {}
     f1 = percentage(counts[SELECTION])
@@ -77,7 +80,7 @@ def _trends(measures: Sequence[Counted], runs: Sequence[bool]) -> dict[str, Tren
     bins, trends = np.array_split(order, BINS), {}
     selection = [float(f1[texts].mean()) for texts in bins]
     for measure in measures:
-        if measure.judge in ("sacrebleu", "rouge-score"):
+        if measure.judge in _OVERLAP:
             scores = [float(measure.formula(counts[measure.name][texts].sum(0))) for texts in bins]
             with warnings.catch_warnings(action="ignore"):  # that equal scores have no correlation
                 trends[measure.name] = Trend(

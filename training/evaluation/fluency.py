@@ -7,8 +7,8 @@ import torch
 from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from training.evaluation.hugging_face import batches, loading, longest_input
 from training.evaluation.measures import Floats
+from training.models.hugging_face import batches, loading, longest_input
 
 
 class LanguageModel:

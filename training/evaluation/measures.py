@@ -42,6 +42,10 @@ def ratio(sums: Floats) -> Floats:
     return sums[..., 0] / np.where(sums[..., 1] > 0, sums[..., 1], np.nan)
 
 
+def total(sums: Floats) -> Floats:
+    return sums[..., 0]
+
+
 def percentage(sums: Floats) -> Floats:
     return 100 * ratio(sums)
 

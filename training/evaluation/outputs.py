@@ -1,5 +1,6 @@
-"""Systems' outputs, one for each row of a split: from a JSON Lines file, or from Python."""
+"""Systems' outputs, one for each row of a split: from a file, or from Python."""
 
+import itertools
 import json
 import os
 import posixpath
@@ -17,7 +18,10 @@ from corpora.io.text import clean_text, split_lines
 
 MAX_LENGTH = 200_000  # characters of an output
 _LISTS = {"sentences": str, "styles": str, "keyphrases": str, "plan": list}
-_EXTENSION = re.compile(r"(\.(jsonl?|ndjson))?(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
+_EXTENSION = re.compile(r"(\.(jsonl?|ndjson|txt))?(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
+_JSON_NAME = re.compile(r"\.(jsonl?|ndjson)(\.\w+)?$", re.IGNORECASE)
+_JSON_START = re.compile(r'[\[{]\s*["{]')
+_ADVICE = "check --corpus and --split, or give --subset for a part of the split"
 _SEED = re.compile(r"(?:^|[._/-])seed[_=-]?\d+(?=$|[._/-])")
 
 Line = tuple[str, Mapping[str, Any]]  # where it stands, and its keys
@@ -58,14 +62,19 @@ def strip_seed(name: str) -> str:
     return _SEED.sub("", name)
 
 
-def read_outputs(system: str, texts: object, ids: Sequence[str]) -> SystemOutputs:
-    """From a path, from a string for each id, or from dicts or a data frame with ids and texts."""
+def read_outputs(
+    system: str, texts: object, ids: Sequence[str], subset: bool = False
+) -> tuple[list[str], SystemOutputs]:
+    """From a path, from a string for each id, or from dicts or a data frame with ids and texts.
+
+    Returns the ids that have an output too. Only with `subset` may they be fewer than `ids`.
+    """
     if hasattr(texts, "columns") and hasattr(texts, "to_json"):  # else its headings would be scored
         texts = json.loads(texts.to_json(orient="records"))
     if isinstance(texts, str | os.PathLike):
-        source, lines = os.fspath(texts), _read_lines(os.fspath(texts))
+        source, lines = os.fspath(texts), _read_file(os.fspath(texts), ids, subset)
     elif isinstance(texts, Iterable) and not isinstance(texts, Mapping):
-        source, lines = system, _list_lines(system, list(texts), ids)
+        source, lines = system, _list_lines(system, list(texts), ids, subset)
     else:
         raise CorpusError(f"{system}: expected a path or a list of texts")
     outputs: dict[str, Output] = {}
@@ -74,16 +83,13 @@ def read_outputs(system: str, texts: object, ids: Sequence[str]) -> SystemOutput
         if id in outputs:
             raise CorpusError(f"{where}: the id {id!r} comes twice")
         outputs[id] = output
-    faults = [
-        *_fault("missing", set(ids) - outputs.keys()),
-        *_fault("extra", outputs.keys() - set(ids)),
-    ]
-    if faults:
+    missing = set() if subset and outputs else set(ids) - outputs.keys()
+    if faults := [*_fault("missing", missing), *_fault("extra", outputs.keys() - set(ids))]:
         raise CorpusError(
-            f"{source}: {' and '.join(faults)}, against the split's {len(ids):,}; "
-            "check --corpus and --split"
+            f"{source}: {' and '.join(faults)}, against the {len(ids):,} rows to score; {_ADVICE}"
         )
-    return SystemOutputs(system, source, [outputs[id] for id in ids])
+    covered = [id for id in ids if id in outputs]
+    return covered, SystemOutputs(system, source, [outputs[id] for id in covered])
 
 
 def _fault(kind: str, ids: Collection[str]) -> list[str]:
@@ -91,26 +97,37 @@ def _fault(kind: str, ids: Collection[str]) -> list[str]:
     return [f"{len(ids):,} {kind} id{plural} (such as {min(ids)[:60]!r})"] if ids else []
 
 
-def _list_lines(system: str, texts: Sequence[Any], ids: Sequence[str]) -> Iterator[Line]:
-    if len(texts) != len(ids) and any(isinstance(text, str) for text in texts):
-        raise CorpusError(f"{system}: {len(texts):,} texts, but the split has {len(ids):,} rows")
+def _list_lines(
+    system: str, texts: Sequence[Any], ids: Sequence[str], subset: bool
+) -> Iterator[Line]:
+    fits = len(texts) == len(ids) or (subset and len(texts) < len(ids))
+    if not fits and any(isinstance(text, str) for text in texts):
+        raise CorpusError(f"{system}: {len(texts):,} texts for {len(ids):,} rows; {_ADVICE}")
     for at, text in enumerate(texts):
         if not isinstance(text, str | Mapping):
             raise CorpusError(f"{system}[{at}]: expected a string or a dict, not {text!r}")
         yield f"{system}[{at}]", {"id": ids[at], "text": text} if isinstance(text, str) else text
 
 
-def _read_lines(file: str) -> Iterator[Line]:
+def _read_file(file: str, ids: Sequence[str], subset: bool) -> Iterator[Line]:
+    """JSON Lines, or else a text on each line."""
     fs, path = locate(file)
     if not fs.isfile(path):
         raise CorpusError(f"{file}: no such file")
     with open_file(file) as opened:
-        lines = split_lines(decode_blocks(decompress(opened, file), file, "JSON Lines"))
-        for line in read_json_lines(lines, file, whole=False):
+        lines = [*split_lines(decode_blocks(decompress(opened, file), file, "lines of text"))]
+    if _JSON_NAME.search(file) or _JSON_START.match(next(filter(None, lines), "")):
+        for line in read_json_lines(iter(lines), file, whole=False):
             where = f"{file}, line {line.number}"
             if line.fault:
                 raise CorpusError(f"{where}: expected one JSON object on each line")
             yield where, line.record
+        return
+    # An empty line is an empty text, but those at the end are only counted where rows need them.
+    filled = len([*itertools.dropwhile(lambda line: line == "", reversed(lines))])
+    texts = lines[: len(ids) if filled <= len(ids) <= len(lines) else filled]
+    for number, (_, text) in enumerate(_list_lines(file, texts, ids, subset), 1):
+        yield f"{file}, line {number}", text
 
 
 def _parse_line(row: Mapping[str, Any], where: str) -> tuple[str, Output]:

@@ -1,6 +1,7 @@
 """Hua & Wang's measures (section 6.1) of planned text."""
 
 import functools
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,15 +12,22 @@ import numpy as np
 
 from corpora.errors import CorpusError
 from corpora.store.manifest import Task
+from labeling.agenda import tokenize_abstract
 from labeling.resources import SPACY_MODEL, provide
+from labeling.text.faithfulness import count_invented, count_said
 from labeling.text.parsing import tokenize
+from training.evaluation import meteor
 from training.evaluation.measures import Counted, Floats, Measure, bleu, percentage, ratio
 from training.evaluation.outputs import Output, SystemOutputs
 from training.evaluation.overlap import compute_meteor, compute_rouge_l, count_best_bleu
+from training.evaluation.references import chrf, count_chrf
 
 Row = Mapping[str, Any]
 
-COLUMNS = ("id", "group", "text", "sentences", "styles", "keyphrases", "plan", "variant")
+COLUMNS = (
+    *("id", "group", "topic", "text", "sentences", "styles", "keyphrases", "plan", "variant"),
+    "passages",  # only an argument corpus has it
+)
 SELECTION = "Selection F1"
 
 
@@ -31,13 +39,21 @@ class Case:
     output: Output
     references: tuple[str, ...]  # the texts of the row's unit, as lower-case tokens
     source: str  # of the output, for messages
+    task: Task
 
     @functools.cached_property
     def tokens(self) -> str:
         if self.output.tokens is not None:
             return self.output.tokens.lower()
-        provide(SPACY_MODEL)
-        return " ".join(tokenize(self.output.text)).lower()
+        return " ".join(split_text(self.output.text, self.task)).lower()
+
+
+def split_text(text: str, task: Task) -> list[str]:
+    """The tokens that the corpus would have for a plain text."""
+    if task.tokenizer == "treebank":
+        return tokenize_abstract(text.lower())
+    provide(SPACY_MODEL)
+    return tokenize(text)
 
 
 def _count_bleu(case: Case, order: int = 4) -> Floats:
@@ -51,11 +67,24 @@ def _count_selections(case: Case) -> tuple[int, int]:
         return 0, 0
     cap = len(row["keyphrases"]) if output.keyphrases is None else len(output.keyphrases)
     gold, chosen = {k for k in chain(*row["plan"]) if k < cap}, set(chain(*output.plan))
-    if not chosen <= set(range(len(row["keyphrases"]))):
-        raise CorpusError(
-            f"{case.source}: the plan of {row['id']} selects a phrase outside its bank"
-        )
     return 2 * len(gold & chosen), len(gold) + len(chosen)
+
+
+def _count_said_once(case: Case) -> tuple[int, int]:
+    """A phrase that two sentences select is to be said twice."""
+    bank, chosen = case.row["keyphrases"], [*chain(*case.output.plan or ())]
+    if not set(chosen) <= set(range(len(bank))):
+        raise CorpusError(
+            f"{case.source}: the plan of {case.row['id']} selects a phrase outside its bank"
+        )
+    asked = Counter(bank[k] for k in chosen)
+    said = count_said(case.output.text, [*asked])
+    return sum(map(operator.eq, said, asked.values())), len(asked)
+
+
+def _count_invented(case: Case) -> tuple[int, int]:
+    inputs = case.row["topic"], *case.row["keyphrases"], *case.row.get("passages", ())
+    return count_invented(case.output.text, inputs)
 
 
 def _count_styles(case: Case) -> tuple[int, int]:
@@ -70,16 +99,23 @@ def _by_group(task: Task) -> bool:
 
 
 MEASURES: list[Measure[Case]] = [
-    Measure("BLEU", "sacrebleu", _count_bleu, bleu, lambda task: not _by_group(task)),
-    Measure("BLEU-2", "sacrebleu", lambda case: _count_bleu(case, 2), bleu, _by_group),
+    Measure("BLEU-2", "sacrebleu", lambda case: _count_bleu(case, 2), bleu),
+    Measure("BLEU", "sacrebleu", _count_bleu, bleu),
+    Measure("chrF", "characters", lambda case: count_chrf(case.tokens, case.references), chrf),
     Measure("ROUGE-L", "rouge-score", lambda c: (compute_rouge_l(c.tokens, c.references), 1)),
     Measure("METEOR", "NLTK", lambda case: (compute_meteor(case.tokens, case.references), 1)),
     Measure("Length", "tokens", lambda case: (len(case.tokens.split()), 1), ratio),
     Measure(SELECTION, "gold plan", _count_selections, percentage),
     Measure("Style accuracy", "gold plan", _count_styles, percentage),
+    Measure("Said once", "own plan", _count_said_once, percentage),
+    Measure("Invented", "input", _count_invented, percentage),
 ]
 NOTES = {
-    "sacrebleu": "over the split, on lower-case tokens; BLEU-2 stops at bigrams",
+    "sacrebleu": "over the split, on lower-case tokens; BLEU is BLEU-4",
+    "characters": "sacrebleu's chrF2, in lower case",
+    "1.5": meteor.NOTE,
+    "own plan": "the share of a system's planned phrases that its text says exactly once",
+    "input": "the share of a text's numbers and names that are in neither topic nor bank",
     "rouge-score": "the F1 of the longest common subsequence, as a mean over texts",
     "NLTK": "NLTK's METEOR, which is not the METEOR 1.5 of Hua & Wang",
     "tokens": "a mean over texts",
@@ -97,20 +133,34 @@ def list_units(rows: Sequence[Row], task: Task) -> list[list[int]]:
 
 
 def count_measures(
-    rows: Sequence[Row], units: Sequence[Sequence[int]], runs: Sequence[SystemOutputs], task: Task
+    rows: Sequence[Row],
+    units: Sequence[Sequence[int]],
+    runs: Sequence[SystemOutputs],
+    task: Task,
+    with_meteor: bool = False,
 ) -> list[Counted]:
-    """Each measure that finds something to count, once for each variant."""
     cases = []
     for unit in units:
         texts = tuple(" ".join(rows[at]["sentences"]).lower() for at in unit)
         cases.append(
-            [[Case(rows[at], r.outputs[at], texts, r.source) for at in unit] for r in runs]
+            [[Case(rows[at], r.outputs[at], texts, r.source, task) for at in unit] for r in runs]
         )
-    counted = [_count_units(measure, cases) for measure in MEASURES if measure.suits(task)]
-    variants = np.array([rows[unit[0]]["variant"] for unit in units])
+    measures = [measure for measure in MEASURES if measure.suits(task)]
+    if with_meteor:
+        counts = meteor.count_meteor((c.tokens, c.references) for c in chain(*chain(*cases)))
+        measures.append(
+            Measure(
+                "METEOR", "1.5", lambda case: counts[case.tokens, case.references], meteor.meteor
+            )
+        )
+    return [_count_units(measure, cases) for measure in measures]
+
+
+def split_variants(counted: Sequence[Counted], variants: Sequence[str]) -> list[Counted]:
+    """Each measure that found something to count, once for each variant of the units."""
     return [
-        replace(each, counts=each.counts * (variants == variant)[:, None], variant=variant)
-        for variant in sorted(set(variants.tolist()))
+        replace(each, counts=each.counts * np.equal(variants, variant)[:, None], variant=variant)
+        for variant in sorted(set(variants))
         for each in counted
         if each.counts.any()
     ]

@@ -12,6 +12,9 @@ from training.settings import DEVICE_HELP
 class Evaluation(Checked):
     corpus: str = flag("the corpus that the outputs were written for", metavar="DIR")
     split: Literal["train", "dev", "test"] = flag("the split that they cover", "test")
+    subset: bool = flag(
+        "score only the rows that the first file has; the others need them too", False
+    )
     output: str | None = flag("write every figure to this file as JSON", None, metavar="FILE")
     plot: str | None = flag(
         "draw the paper's Figure 3 in this .png, .svg or .pdf file", None, metavar="FILE"
@@ -22,6 +25,7 @@ class Evaluation(Checked):
         None,
         metavar="JUDGE",
     )
+    meteor: bool = flag("add METEOR 1.5, which needs Java and the meteor extra", False)
     perplexity: bool = flag("measure fluency under --language_model", False)
     language_model: str = flag(
         "a Hugging Face name or folder", "distilbert/distilgpt2", metavar="NAME"

@@ -7,7 +7,7 @@ from typing import Any
 
 from corpora.errors import CorpusError
 from corpora.flags import from_keywords
-from corpora.hashing import digest
+from corpora.hashing import digest, stable_hash
 from corpora.io.files import write_atomically
 from corpora.rows.planned import PlannedText
 from corpora.rows.records import RecordExemplar
@@ -30,6 +30,7 @@ BASELINES: dict[str, dict[str, Baseline]] = {
     RecordExemplar.kind: {"slot_filling": write_filled, "slot_appending": write_appended},
 }
 _TARGETS = {"text": "", "tokens": "", "masked": "", "found": (), "styles": ()}  # and their blanks
+_TARGETS |= {"similar_id": "", "similar_text": ""}
 
 
 def generate_split(
@@ -49,8 +50,12 @@ def generate_split(
             f"the passages of {request.split} were retrieved with its targets, "
             "so its scores flatter"
         )
-    columns = ["id", *checkpoint.model.columns] if checkpoint else None
+    columns = ["id", "group", *checkpoint.model.columns] if checkpoint else None
     rows = list(read_rows(corpus, manifest, request.split, columns and [*dict.fromkeys(columns)]))
+    if request.rows:
+        drawn = sorted(rows, key=lambda row: stable_hash("rows", row["group"]))[: request.rows]
+        ids = {row["id"] for row in drawn}
+        rows = [row for row in rows if row["id"] in ids]
     # The file is opened first, so that a bad path costs no decoding.
     with write_atomically(request.output) if request.output else contextlib.nullcontext() as file:
         if checkpoint:

@@ -11,9 +11,11 @@ from corpora.rows.records import record_distance, single_token
 from corpora.store.manifest import read_manifest
 from corpora.store.shards import read_rows
 from labeling.records.matchers import MATCHERS, choose_matcher
+from labeling.records.slots import is_name
 from training.models.imitation.records import PARTS, Entry
 from training.models.interface import Model, Row
 from training.models.plain_text import tokenize_text
+from training.models.ranking import show_texts
 from training.settings import RecordDecoding
 
 _SLOT = re.compile(r"[\s,;]*+([^\[\],]++)\[([^\[\]]*+)\][\s,;]*+")
@@ -53,7 +55,7 @@ def describe_typed(
     else:
         raise CorpusError(f"--exemplar: expected a sentence, not {style!r}")
     row |= {f"exemplar_{part}": exemplar[part] for part in ("text", *PARTS)}
-    return model.write([row | {"matcher": choose_matcher(known_fields)}], decoding)[0]["text"]
+    return show_texts(model.write([row | {"matcher": choose_matcher(known_fields)}], decoding)[0])
 
 
 def read_typed_record(
@@ -63,7 +65,7 @@ def read_typed_record(
     spellings = {column_key(field): field for field in known_fields}
     if not (slots := _list_slots(record)):
         raise CorpusError("--record: expected fields and values, as in 'name[Aromi], food[Thai]'")
-    entity = next((value for field, value in slots if _is_name(field)), "")
+    entity = next((value for field, value in slots if is_name(field)), "")
     matcher, entries = MATCHERS[choose_matcher(known_fields)], []
     for field, value in slots:
         if spellings and column_key(field) not in spellings:
@@ -71,7 +73,7 @@ def read_typed_record(
                 f"--record: no field {field}; the model has {', '.join(known_fields)}"
             )
         field = spellings.get(column_key(field), field)
-        entity = value if _is_name(field) else entity
+        entity = value if is_name(field) else entity
         entries.append(Entry(field, matcher.spell_value(field, value), entity))
     return tuple(entries)
 
@@ -88,7 +90,3 @@ def _list_slots(record: Mapping[str, Any] | str) -> list[tuple[str, str]]:
 
 def _unstated(row: Row) -> int:
     return len(row["found"]) - sum(row["found"])
-
-
-def _is_name(field: str) -> bool:
-    return field.lower().endswith("name")

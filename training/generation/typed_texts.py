@@ -10,6 +10,7 @@ from corpora.errors import CorpusError
 from corpora.flags import from_keywords
 from training.models.interface import Model, Row
 from training.models.plain_text import tokenize_text
+from training.models.ranking import show_texts
 from training.settings import PlannedDecoding, TypedText
 
 
@@ -28,7 +29,7 @@ def write_typed(model: Model, keywords: Mapping[str, Any], decoding: PlannedDeco
     (written,) = model.write([row], replace(decoding, oracle_plan=bool(typed.plan)))
     if len(written.get("sentences", row["plan"])) < len(row["plan"]):
         print(f"note: --max_length {decoding.max_length} cut the plan short", file=sys.stderr)
-    return written["text"]
+    return show_texts(written)
 
 
 def _check_labels(model: Model, typed: TypedText) -> None:
@@ -60,6 +61,7 @@ def _make_row(model: Model, typed: TypedText) -> Row:
         "topic": typed.topic or "",
         "topic_tokens": topic,
         "keyphrases": bank,
+        "written_keyphrases": [each.strip() for each in typed.keyphrases if each.strip()],
         "plan": plan,
         "sentences": [""] * len(plan),
         "styles": typed.styles,

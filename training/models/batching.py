@@ -1,6 +1,7 @@
 """A corpus in memory as flat arrays, and the order in which its rows are batched."""
 
 import array
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -37,7 +38,14 @@ class Ragged:
 
 
 def by_length(lengths: NDArray[Any], batch_size: int) -> list[Integers]:
-    """Every row once, in batches of like length, so that little of a batch is padding."""
+    """Every row once, in batches of like length, so that little of a batch is padding.
+
+    Rows with two lengths [N, 2] are cut into bands by the first, and each band by the second.
+    """
+    if lengths.ndim == 2:
+        band = batch_size * (math.isqrt(len(lengths) // batch_size) + 1)
+        bands = by_length(lengths[:, 0], band)
+        return [rows[at] for rows in bands for at in by_length(lengths[rows, 1], batch_size)]
     order = np.argsort(lengths, kind="stable")
     return [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
 
@@ -49,7 +57,7 @@ def training_batches(
     epoch, position = divmod(step, steps_per_epoch(len(lengths), batch_size))
     while True:
         random = np.random.default_rng([seed, epoch])
-        jitter = random.uniform(1 - LENGTH_JITTER, 1 + LENGTH_JITTER, len(lengths))
+        jitter = random.uniform(1 - LENGTH_JITTER, 1 + LENGTH_JITTER, lengths.shape)
         batches = by_length(lengths * jitter, batch_size)
         for index in random.permutation(len(batches))[position:]:
             yield batches[index]

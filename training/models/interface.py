@@ -16,7 +16,7 @@ class Loss(NamedTuple):
     """One term of the objective, which is the sum of `weight * total` for a row on average."""
 
     total: Tensor  # summed over the batch
-    items: int  # the tokens or sentences in that sum; reports show total / items
+    items: int | Tensor  # the tokens or sentences in that sum; reports show total / items
     weight: float = 1.0
 
 
@@ -25,17 +25,18 @@ class Written(TypedDict):
 
     text: str  # plain, as a person would write it
     tokens: NotRequired[str]
-    sentences: NotRequired[list[str]]  # tokenised
+    sentences: NotRequired[list[str]]  # tokenised, if there are `tokens`
     plan: NotRequired[list[list[int]]]  # for each sentence, indexes into `keyphrases`
     styles: NotRequired[list[str]]
     oracle_plan: NotRequired[bool]
     keyphrases: NotRequired[list[str]]  # the part of the bank that the model saw
+    n_best: NotRequired[list[str]]  # `text`, and the next best texts
 
 
 class Examples(Protocol):
     """A split, held as compact arrays."""
 
-    lengths: Integers  # target tokens of each row
+    lengths: Integers  # target tokens of each example, or [N, 2] with those of its input too
 
     def batch(self, rows: Integers) -> Any:
         """These rows as a `NamedTuple` of tensors on the CPU."""
@@ -46,6 +47,7 @@ class Examples(Protocol):
 
 class Model(nn.Module, ABC):
     columns: ClassVar[tuple[str, ...]]  # those of a corpus that the model reads
+    is_pretrained: ClassVar[bool] = False  # which decides its precision on each device
 
     def __init__(self, settings: Any, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -57,6 +59,10 @@ class Model(nn.Module, ABC):
 
     def warm_start(self) -> None:
         """Replaces random weights with those that the settings name, once, before step 1."""
+
+    def suit_settings(self, steps: int, default_steps: int) -> Mapping[str, Any]:
+        """Settings for a new run of `steps` updates, to stand in for those that the user omits."""
+        return {}
 
     @abstractmethod
     def examples(self, rows: Iterable[Row]) -> Examples: ...

@@ -1,6 +1,7 @@
 """Parts that more than one model needs: embeddings, a biLSTM, attention and the copy mixture."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -22,13 +23,25 @@ class WordEmbedding(nn.Embedding):
         return super().forward(ids.masked_fill(ids >= self.num_embeddings, UNKNOWN))
 
 
+class LSTM(nn.LSTM):
+    """Batch-first, and always in float32: under autocast cuDNN would take float16 on any card."""
+
+    def __init__(self, input_size: int, size: int, layers: int = 1, dropout: float = 0.0) -> None:
+        between = dropout if layers > 1 else 0.0
+        super().__init__(input_size, size, layers, batch_first=True, dropout=between)
+
+    def forward(self, inputs: Any, state: Any = None) -> Any:
+        with torch.autocast("cuda" if inputs.is_cuda else "cpu", enabled=False):
+            return super().forward(inputs.float(), state and tuple(part.float() for part in state))
+
+
 class BiLSTM(nn.Module):
     """Two one-way LSTMs over padded rows. Packed sequences would miss the CPU's fused kernel."""
 
     def __init__(self, input_size: int, size: int) -> None:
         super().__init__()
-        self.forwards = nn.LSTM(input_size, size - size // 2, batch_first=True)
-        self.backwards = nn.LSTM(input_size, size // 2, batch_first=True)
+        self.forwards = LSTM(input_size, size - size // 2)
+        self.backwards = LSTM(input_size, size // 2)
 
     def forward(self, inputs: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
         """[B, N, E] and its mask [B, N] to all states [B, N, H] and the last ones [B, H]."""
@@ -40,7 +53,7 @@ class BiLSTM(nn.Module):
         return torch.cat([ahead, take(back, mirror)], -1), final
 
 
-def step_beams(lstm: nn.LSTM, inputs: Tensor, state: Sequence[Tensor]) -> tuple[Tensor, State]:
+def step_beams(lstm: LSTM, inputs: Tensor, state: Sequence[Tensor]) -> tuple[Tensor, State]:
     """One step for beams [B, K, E], whose state is kept as search wants it: [B, K, layers, H]."""
     beams = inputs.shape[:2]
     flat = tuple(part.flatten(0, 1).transpose(0, 1).contiguous() for part in state)
@@ -79,6 +92,7 @@ def log_mixture(gates: Tensor, logits: Tensor, copied: Sequence[Tensor], target:
     sources. A target past the vocabulary can only be copied.
     """
     unknown = target >= logits.shape[-1]
-    generated = -F.cross_entropy(logits, target.masked_fill(unknown, UNKNOWN), reduction="none")
+    known = target.masked_fill(unknown, UNKNOWN)
+    generated = -F.cross_entropy(logits.float(), known, reduction="none")
     ways = torch.stack([generated.masked_fill(unknown, NEVER), *copied], -1)
     return (gates.float().log_softmax(-1) + ways).logsumexp(-1)

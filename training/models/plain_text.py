@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 LONGEST_VALUE = 8  # words that may be joined into one token
 
@@ -11,7 +11,7 @@ _TOKEN = re.compile(
     r"|[£$€]?\w+(?:(?:[-.][£$€]?|(?<=\d),(?=\d{3}))\w+)*(?:\+\+)?|\S"
 )
 # A quotation is bounded, or each mark that opens none would be followed to the text's end.
-_QUOTED = re.compile(r"""(?:"|``|“) (.{1,1000}?) (?:"|''|”)""")
+_QUOTED = re.compile(r"""(?:"|``|''|“) (.{1,1000}?) (?:"|''|”)""")
 _SPACE_BEFORE = re.compile(
     r" (?=[.,;:!?)%](?!\d)|n['’]t\b|['’] ?(?:s|re|ll|ve|d|m)\b|(?<=s )['’] )"
 )
@@ -39,15 +39,12 @@ def tokenize_text(text: str, known: Collection[str], hyphenated: bool = False) -
     return tokens
 
 
-def join_tokens(tokens: Iterable[str], cased: Iterable[str]) -> str:
-    """Plain text. A word takes the letter case that it has last in `cased`."""
-    spellings = {word.lower(): word for word in cased}
-    text = " ".join(spellings.get(token.lower(), token) for token in tokens)
-    text = _QUOTED.sub(r'"\1"', text)
-    text = _SPACE_AFTER.sub("", _SPACE_BEFORE.sub("", _JOINER.sub(r"\1", text)))
-    return _OPENING.sub(lambda letter: letter[0].upper(), text)
+def detokenize(tokens: Iterable[str]) -> str:
+    """The tokens without the spaces that a person would not write."""
+    text = _QUOTED.sub(r'"\1"', " ".join(tokens))
+    return _SPACE_AFTER.sub("", _SPACE_BEFORE.sub("", _JOINER.sub(r"\1", text)))
 
 
-def proper_words(words: Sequence[str]) -> list[str]:
-    """The words whose letter case is their own, and not that of a sentence's opening."""
-    return [word for before, word in zip([".", *words], words, strict=False) if before not in ".!?"]
+def join_tokens(tokens: Iterable[str]) -> str:
+    """Plain text, with a capital at each sentence's opening."""
+    return _OPENING.sub(lambda letter: letter[0].upper(), detokenize(tokens))

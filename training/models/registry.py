@@ -14,7 +14,12 @@ from corpora.rows.records import RecordExemplar
 from training.models.settings import (
     EncoderSettings,
     ImitatorSettings,
+    InputSettings,
+    NetworkSettings,
     PlannerSettings,
+    PretrainedRecordSettings,
+    PretrainedSettings,
+    PretrainedTextSettings,
     RecordSettings,
     Seq2SeqSettings,
     Settings,
@@ -31,7 +36,7 @@ class Family:
 
     kind: str  # of the corpora that it trains on
     location: str  # "module:class", imported only when training starts
-    settings: type[Settings] = Settings
+    settings: type[Settings] = NetworkSettings
     presets: Mapping[str, Mapping[str, Any]] = dataclasses.field(default_factory=dict)
     epochs: int = 10  # when no flag says how long to train
     table: str = "train"  # what it learns from
@@ -89,6 +94,16 @@ def _text_presets(**paper: Any) -> dict[str, dict[str, Any]]:
     }
 
 
+def _pretrained_presets(**small: Any) -> dict[str, dict[str, Any]]:
+    """No paper has this model, so `paper` stands for a GPU's share of work."""
+    shared = {"clip_norm": 1.0, "dropout": 0.1}
+    return {
+        "paper": shared | {"batch_size": 32, "accumulate": 2, "warmup_steps": 200},
+        "small": shared | small | {"batch_size": 16, "warmup_steps": 20, "dev_examples": 256},
+        "tiny": shared | small | {"batch_size": 4, "warmup_steps": 5, "dev_examples": 32},
+    }
+
+
 # The first model of each kind is the default for it. `--model` omits what follows a slash.
 MODELS = {
     "planner": Family(
@@ -120,6 +135,13 @@ MODELS = {
         presets=_text_presets(),
         table="pretrain",
     ),
+    "pretrained/planned_text": Family(
+        kind=PlannedText.kind,
+        location="training.models.pretrained.writers:PretrainedPlanner",
+        settings=PretrainedTextSettings,
+        epochs=3,
+        presets=_pretrained_presets(max_topic_words=100),
+    ),
     "lstm": Family(
         kind=RecordExemplar.kind,
         location="training.models.imitation.lstm:LSTMImitator",
@@ -147,6 +169,13 @@ MODELS = {
             name: values | {"coverage_weight": 0.0} for name, values in _record_presets().items()
         },
     ),
+    "pretrained": Family(
+        kind=RecordExemplar.kind,
+        location="training.models.pretrained.writers:PretrainedImitator",
+        settings=PretrainedRecordSettings,
+        epochs=3,
+        presets=_pretrained_presets(),
+    ),
 }
 
 
@@ -168,13 +197,11 @@ def check_kind(name: str, kind: str, run: str) -> None:
 
 def add_model_flags(parser: Parser) -> None:
     """The parser must resolve conflicts: an inherited flag is then listed once, with its base."""
-    types = dict.fromkeys(family.settings for family in MODELS.values())
-    for settings in sorted(types, key=lambda settings: -len(settings.__mro__)):
-        families = {name: f for name, f in MODELS.items() if issubclass(f.settings, settings)}
-        kind = next(iter(families.values())).kind
-        parser.add_settings(
-            settings, f"settings for {kind}: {', '.join(map(short_name, families))}"
-        )
+    shared = NetworkSettings, InputSettings, PretrainedSettings
+    types = {*(family.settings for family in MODELS.values()), *shared}
+    for settings in sorted(types, key=lambda each: (-len(each.__mro__), each.__name__)):
+        names = (name for name, family in MODELS.items() if issubclass(family.settings, settings))
+        parser.add_settings(settings, f"settings of {', '.join(names)}")
     parser.add_settings(Settings, "settings of every model")
 
 

@@ -1,5 +1,6 @@
-"""Beam search, for any decoder that can take one step."""
+"""Beam search and sampling, for any decoder that can take one step."""
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import torch
 from torch import Tensor
 
 from training.models.vocabulary import END, PAD, START
+from training.settings import Decoding
 
 Tensors = tuple[Tensor, ...]
 # From what is fixed [B, ...], the state [B, K, ...] and the last tokens [B, K], to the
@@ -19,6 +21,24 @@ class Hypothesis(NamedTuple):
     score: float  # the log-probability, over the length to the power of the penalty; END counts
 
 
+def search_texts(
+    step: Step, fixed: Tensors, state: Tensors, decoding: Decoding
+) -> list[list[Hypothesis]]:
+    draw = functools.partial(draw_words, decoding.temperature, decoding.top_p)
+    limits = decoding.candidates, decoding.max_length, decoding.length_penalty
+    return beam_search(step, fixed, state, *limits, draw if decoding.sample else None)
+
+
+def draw_words(temperature: float, top_p: float, scores: Tensor, count: int) -> Tensor:
+    """From log-probabilities [B, K, V], words [B, K, count] of the nucleus (Holtzman et al.)."""
+    # A beam that has ended may allow no word at all.
+    chances = (scores / temperature).softmax(2).nan_to_num(1.0).flatten(0, 1)
+    chances, words = chances.sort(descending=True, stable=True)
+    nucleus = chances * (chances.cumsum(1) - chances < top_p)
+    drawn = words.gather(1, nucleus.multinomial(count, replacement=True))
+    return drawn.view(*scores.shape[:2], count)
+
+
 def beam_search(
     step: Step,
     fixed: Tensors,
@@ -26,10 +46,12 @@ def beam_search(
     width: int,
     max_length: int,
     length_penalty: float = 0.0,
+    draw: Callable[[Tensor, int], Tensor] | None = None,
 ) -> list[list[Hypothesis]]:
     """For each of B rows, up to `width` hypotheses, best first. `state` is [B, 1, ...].
 
     A row's beams share its fixed tensors, and a row leaves the batch when all its beams have ended.
+    With `draw`, each beam is a sample of its own: after the first step it has only one child.
     """
     size, device = len(state[0]), state[0].device
     rows = torch.arange(size, device=device)
@@ -41,7 +63,11 @@ def beam_search(
 
     for length in range(1, max_length + 1):
         scores, state = step(fixed, state, tokens[..., -1])
-        scores, words = scores.topk(min(width, scores.shape[2]))  # no beam has more children
+        if draw:
+            words = draw(scores, width if length == 1 else 1)
+            scores = scores.gather(2, words)
+        else:
+            scores, words = scores.topk(min(width, scores.shape[2]))  # no beam has more children
         # An ended beam has one child, itself, and competes with the total that it has.
         scores = scores.masked_fill(ended.unsqueeze(2), -torch.inf)
         scores[..., 0].masked_fill_(ended, 0.0)

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from corpora.flags import Checked, flag
+from training.settings import Precision
 
 MAX_BANK_CAP = 10_000
+MIN_DEFAULT_STEPS = 300  # a few epochs of a tiny corpus are too few updates to learn from
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,22 +19,51 @@ class Settings(Checked):
 
     seed: int = flag("of the weights, dropout and batches", 0, minimum=0, maximum=2**32 - 1)
     batch_size: int = flag("rows in a batch", 16, minimum=1)
+    accumulate: int = flag("batches whose gradients make one update", 1, minimum=1)
     optimizer: Literal["adam", "adagrad"] = flag("the update rule", "adam")
     learning_rate: float = flag("the optimizer's step size", 0.003, minimum=0, maximum=100)
+    warmup_steps: int = flag("raise the step size from zero over this many updates", 0, minimum=0)
     decay_steps: int = flag(
         "lower the step size to a twentieth over this many updates; 0 keeps it", 0, minimum=0
     )
     clip_norm: float = flag("the largest norm of a gradient", 2.0, minimum=1e-6)
+    dropout: float = flag("the share of units dropped in training", 0.2, minimum=0, maximum=0.99)
+    precision: Precision = flag(
+        "of matrix products; auto takes 16 bits on a GPU, and for a pretrained model on a CPU "
+        "that has bfloat16",
+        "auto",
+    )
+    dev_examples: int = flag(
+        "the most examples that a dev loss is taken on; 0 for all", 0, minimum=0
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkSettings(Settings):
+    """Of a model that starts from random weights."""
+
     vocabulary_size: int = flag("the most words to know", 20_000, minimum=0)
     embedding_size: int = flag("dimensions of a word", 128, minimum=1)
     hidden_size: int = flag("dimensions of a state", 192, minimum=2)
     layers: int = flag("layers of a decoder", 1, minimum=1)
-    dropout: float = flag("the share of units dropped in training", 0.2, minimum=0, maximum=0.99)
 
 
 @dataclass(frozen=True, kw_only=True)
-class TextSettings(Settings):
-    """Of any model of planned text."""
+class InputSettings(Settings):
+    """How much of its input a model of planned text reads."""
+
+    max_keyphrases: int = flag(
+        "phrases kept of a bank; a new run starts from as many as its corpus needs",
+        30,
+        minimum=0,
+        maximum=MAX_BANK_CAP,
+    )
+    max_topic_words: int = flag("words kept of a topic", 500, minimum=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextSettings(InputSettings, NetworkSettings):
+    """Of Hua & Wang's models."""
 
     embeddings: str | None = flag(
         "start from these GloVe or word2vec text vectors", None, metavar="FILE"
@@ -40,14 +71,7 @@ class TextSettings(Settings):
     rare_words: Literal["copy", "keep"] = flag(
         "copy leaves a word out of the vocabulary if one group alone has it and can copy it", "copy"
     )
-    max_keyphrases: int = flag(
-        "phrases kept of a bank; a new run starts from as many as its corpus needs",
-        30,
-        minimum=0,
-        maximum=MAX_BANK_CAP,
-    )
     max_phrase_words: int = flag("words kept of a phrase", 10, minimum=1)
-    max_topic_words: int = flag("words kept of a topic", 500, minimum=0)
     max_passage_words: int = flag("words of an argument's passages to append to it", 400, minimum=0)
     no_passages: bool = flag("read an argument's post without its passages", False)
     max_text_words: int = flag("words kept of a target, sentence ends included", 600, minimum=2)
@@ -80,7 +104,7 @@ class PlannerSettings(EncoderSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RecordSettings(Settings):
+class RecordSettings(NetworkSettings):
     coverage_weight: float = flag("eta of Eq. 6; 0 turns the constraint off", 1.0, minimum=0)
     checklist: bool = flag("show the decoder which values it has yet to say", False)
 
@@ -95,7 +119,10 @@ class ImitatorSettings(RecordSettings):
         "lambda of Eq. 4; the style objective has the rest", 0.2, minimum=0, maximum=1
     )
     pretraining_steps: int = flag(
-        "updates on style alone; lambda and eta then rise over as many again", 600, minimum=0
+        "updates on style alone; lambda and eta then rise over as many again. "
+        "A short run starts from a quarter of its steps",
+        600,
+        minimum=0,
     )
     exemplars: Literal["retrieved", "edited"] = flag(
         "train on the corpus's exemplars, or on edits of each target's own template", "retrieved"
@@ -106,3 +133,30 @@ class ImitatorSettings(RecordSettings):
         if step is not None and self.pretraining_steps:
             risen = min(max(step / self.pretraining_steps - 1, 0.0), 1.0)
         return risen * self.content_weight, risen * self.coverage_weight
+
+
+@dataclass(frozen=True, kw_only=True)
+class PretrainedSettings(Settings):
+    base_model: str = flag(
+        "the Hugging Face encoder-decoder to start from: a name, a folder, or an earlier run",
+        "google-t5/t5-small",
+        metavar="NAME",
+    )
+    train_embeddings: bool = flag("update the embeddings too, which is slower", False)
+    max_pieces: int = flag("pieces kept of an input, and of a target", 512, minimum=8)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PretrainedTextSettings(PretrainedSettings, InputSettings):
+    """Of the pretrained model of planned text."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PretrainedRecordSettings(PretrainedSettings):
+    closest: float = flag(
+        "train on this share of the rows, those worded most like their similar exemplars",
+        1.0,
+        metavar="SHARE",
+        minimum=0.01,
+        maximum=1,
+    )

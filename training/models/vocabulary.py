@@ -14,6 +14,8 @@ SPECIALS = 5
 class Vocabulary:
     words: tuple[str, ...]  # word i has the id SPECIALS + i
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # closed sets: "styles"
+    cased: tuple[str, ...] = ()  # the words and names that the corpus writes with capitals
+    files: Mapping[str, bytes] = field(default_factory=dict)  # a pretrained tokeniser and config
 
     def __len__(self) -> int:
         return SPECIALS + len(self.words)

@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections import Counter
 from collections.abc import Mapping
 from typing import Self
 
@@ -21,18 +20,19 @@ class Tally:
 
     def __init__(self) -> None:
         self._totals: dict[str, Tensor] = {}
-        self._items: Counter[str] = Counter()
+        self._items: dict[str, int | Tensor] = {}
         self._tokens, self._started = 0, time.perf_counter()
 
     def add(self, losses: Mapping[str, Loss], tokens: int) -> None:
         for name, loss in losses.items():
             self._totals[name] = self._totals.get(name, 0) + loss.total.detach().double()
-            self._items[name] += loss.items
+            self._items[name] = self._items.get(name, 0) + loss.items
         self._tokens += tokens
 
     def means(self) -> dict[str, float]:
         return {
-            name: float(sum_) / max(self._items[name], 1) for name, sum_ in self._totals.items()
+            name: float(sum_) / max(int(self._items[name]), 1)
+            for name, sum_ in self._totals.items()
         }
 
     def tokens_per_second(self) -> float:

@@ -2,10 +2,11 @@
 
 import math
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -16,6 +17,7 @@ from corpora.store.shards import read_rows
 from training.console import print_line
 from training.device import (
     choose_device,
+    choose_dtype,
     computing_on,
     mixed_precision,
     move_batch,
@@ -23,14 +25,14 @@ from training.device import (
 )
 from training.models.batching import by_length, steps_per_epoch, training_batches
 from training.models.checkpoint import BEST, Checkpoint
-from training.models.interface import Examples, Loss, Model
+from training.models.interface import Examples, Loss, Model, Row
 from training.models.registry import MODELS, short_name
+from training.models.settings import MIN_DEFAULT_STEPS
 from training.settings import DEFAULT_PRESET, RunOptions
 from training.trainer import choices, run_folder
 from training.trainer.logs import Report, Tally
 from training.trainer.optimizer import Updater
 
-MIN_DEFAULT_STEPS = 300  # a few epochs of a tiny corpus are too few updates to learn from
 STEPS_BETWEEN_LOGS = 10  # each one waits for the device
 STEPS_BETWEEN_CHECKPOINTS = (50, 1000)  # whole epochs, within these bounds
 SECONDS_BETWEEN_SAVES = 300  # the most work that a kill loses when steps are slow
@@ -42,7 +44,7 @@ def fit_model(options: RunOptions, given: Mapping[str, Any]) -> None:
     manifest, device = read_manifest(options.corpus), choose_device(options.device)
     with computing_on(device), torch.enable_grad():
         options, start = _choose_start(options, manifest, given, device)
-        _finish_run(options, manifest, start, device)
+        _finish_run(options, manifest, start, given, device)
 
 
 def _choose_start(
@@ -71,7 +73,7 @@ def _choose_start(
     options = replace(options, preset=options.preset or DEFAULT_PRESET)
     settings = choices.choose_settings(name, options, manifest, given)
     model_type = MODELS[name].load()
-    rows = read_rows(options.corpus, manifest, table, model_type.columns)
+    rows = _read_rows(options, manifest, table, model_type.columns)
     seed_generators(device, settings.seed)
     model = model_type(settings, model_type.build_vocabulary(rows, settings))
     model.warm_start()
@@ -79,24 +81,34 @@ def _choose_start(
 
 
 def _finish_run(
-    options: RunOptions, manifest: Manifest, start: Checkpoint, device: torch.device
+    options: RunOptions,
+    manifest: Manifest,
+    start: Checkpoint,
+    given: Mapping[str, Any],
+    device: torch.device,
 ) -> None:
     model, family = start.model, MODELS[start.name]
-    epoch = steps_per_epoch(manifest.rows(family.table), model.settings.batch_size)
-    last_step = _last_step(options, epoch, family.epochs)
+    train, dev = _read_examples(options, manifest, model, family.table), None
+    epoch = _count_epoch(train, model)
+    default_steps = max(family.epochs * epoch, MIN_DEFAULT_STEPS)
+    limits = options.max_steps, options.epochs and options.epochs * epoch
+    last_step = min(filter(None, limits), default=default_steps)
+    if not start.step:
+        fitted = model.suit_settings(last_step, default_steps)
+        model.settings = replace(model.settings, **{k: fitted[k] for k in fitted.keys() - given})
     if start.step >= last_step:
         run_folder.claim_folder(options, start, start.step)
         print_line(
             f"{options.output} is at step {start.step}: raise --max_steps or --epochs to go on"
         )
         return
-    train, dev = _read_examples(options, manifest, model, family.table), None
     if manifest.rows("dev"):
         dev = _read_examples(options, manifest, model, "dev")
     else:
         print_line(f"no dev split: {BEST} will hold the latest weights")
     size, words = sum(p.numel() for p in model.parameters()), len(model.vocabulary.words)
-    print_line(f"{short_name(start.name)}: {size:,} parameters, {words:,} words, on {device}")
+    known = f", {words:,} words" * bool(words)
+    print_line(f"{short_name(start.name)}: {size:,} parameters{known}, on {device}")
     verb = "resuming" if start.step else "training"
     print_line(f"{verb} from step {start.step} to {last_step} (an epoch is {epoch})")
 
@@ -114,23 +126,27 @@ def _train(
     device: torch.device,
 ) -> Checkpoint:
     model, settings = at.model.to(device), at.model.settings
-    updater = Updater(model, device)
+    dtype = choose_dtype(device, settings.precision, model.is_pretrained)
+    updater = Updater(model, device, dtype)
     if at.resume is not None:
         updater.restore(at.resume)
-    batches = training_batches(train.lengths, settings.batch_size, settings.seed, at.step)
-    epoch = steps_per_epoch(len(train.lengths), settings.batch_size)
+    done = at.step * settings.accumulate
+    batches = training_batches(train.lengths, settings.batch_size, settings.seed, done)
+    epoch = _count_epoch(train, model)
     fewest, most = STEPS_BETWEEN_CHECKPOINTS
     interval = options.checkpoint_every or min(epoch * math.ceil(fewest / epoch), most)
 
     with Report(f"{options.output}/{run_folder.EVENTS}", at.step, last_step) as report:
         tally, saved = Tally(), time.monotonic()
         for step in range(at.step + 1, last_step + 1):
-            rows = next(batches)
-            with mixed_precision(device):
-                losses = model(move_batch(train.batch(rows), device), step - 1)
+            parts = [next(batches) for _ in range(settings.accumulate)]
+            for rows in parts:
+                with mixed_precision(device, dtype):
+                    losses = model(move_batch(train.batch(rows), device), step - 1)
+                updater.add_gradients(_objective(losses) / sum(map(len, parts)))
+                tally.add(losses, int(train.lengths[rows].sum()))
             updater.schedule(step - 1)
-            updater.update(_objective(losses) / len(rows))
-            tally.add(losses, int(train.lengths[rows].sum()))
+            updater.update()
             report.advance()
 
             checkpoint = step % interval == 0 or step == last_step
@@ -141,7 +157,7 @@ def _train(
             _require_finite(means.values(), step)
             report.train(step, means, tally.tokens_per_second(), show=checkpoint)
             if checkpoint and dev is not None:
-                loss, means = _dev_loss(model, dev, device)
+                loss, means = _dev_loss(model, dev, device, dtype)
                 _require_finite([loss], step)
                 if at.best_loss is None or loss < at.best_loss:
                     at = replace(at, best_step=step, best_loss=loss)
@@ -162,31 +178,43 @@ def _objective(losses: Mapping[str, Loss]) -> Tensor:
 
 
 @torch.no_grad()
-def _dev_loss(model: Model, dev: Examples, device: torch.device) -> tuple[float, dict[str, float]]:
+def _dev_loss(
+    model: Model, dev: Examples, device: torch.device, dtype: torch.dtype
+) -> tuple[float, dict[str, float]]:
     """The objective for a row on average, and the mean of each loss."""
     model.eval()
     tally, objectives = Tally(), []
-    for rows in by_length(dev.lengths, model.settings.batch_size):
-        with mixed_precision(device):
+    chosen = np.arange(len(dev.lengths))
+    if 0 < (most := model.settings.dev_examples) < len(chosen):
+        chosen = np.random.default_rng(0).choice(chosen, most, replace=False)
+    for places in by_length(dev.lengths[chosen], model.settings.batch_size):
+        rows = chosen[places]
+        with mixed_precision(device, dtype):
             losses = model(move_batch(dev.batch(rows), device))
         tally.add(losses, int(dev.lengths[rows].sum()))
         objectives.append(_objective(losses))
     model.train()
-    return float(torch.stack(objectives).double().sum()) / len(dev.lengths), tally.means()
+    return float(torch.stack(objectives).double().sum()) / len(chosen), tally.means()
+
+
+def _read_rows(
+    options: RunOptions, manifest: Manifest, table: str, columns: Sequence[str]
+) -> Iterator[Row]:
+    rows = read_rows(options.corpus, manifest, table, columns)
+    return (row | {"matcher": manifest.task.matcher} for row in rows)
 
 
 def _read_examples(options: RunOptions, manifest: Manifest, model: Model, split: str) -> Examples:
-    examples = model.examples(read_rows(options.corpus, manifest, split, model.columns))
-    size = f"{len(examples.lengths):,} rows, {examples.lengths.sum():,} target tokens"
+    examples = model.examples(_read_rows(options, manifest, split, model.columns))
+    size = f"{manifest.rows(split):,} rows, {examples.lengths.sum():,} tokens"
     print_line(f"{split}: {'; '.join([size, *examples.notes()])}")
     return examples
 
 
-def _last_step(options: RunOptions, epoch: int, default_epochs: int) -> int:
-    limits = [
-        limit for limit in (options.max_steps, options.epochs and options.epochs * epoch) if limit
-    ]
-    return min(limits, default=max(default_epochs * epoch, MIN_DEFAULT_STEPS))
+def _count_epoch(train: Examples, model: Model) -> int:
+    """The updates in one pass."""
+    settings = model.settings
+    return steps_per_epoch(len(train.lengths), settings.batch_size * settings.accumulate)
 
 
 def _require_finite(values: Iterable[float], step: int) -> None:

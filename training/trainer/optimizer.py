@@ -5,7 +5,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from training.device import lacks_bfloat16
 from training.models.interface import Model
 
 ADAGRAD_ACCUMULATOR = 0.1  # Hua & Wang, section 5.1
@@ -15,10 +14,10 @@ LOWEST_RATE = 0.05  # of the first one, when it decays
 class Updater:
     """Turns an objective into an update, and owns all that an exact resume needs but weights."""
 
-    def __init__(self, model: Model, device: torch.device) -> None:
+    def __init__(self, model: Model, device: torch.device, dtype: torch.dtype) -> None:
         self._device, self._settings = device, model.settings
-        self._parameters = list(model.parameters())
-        self._scaler = torch.GradScaler("cuda", enabled=lacks_bfloat16(device))
+        self._parameters = [each for each in model.parameters() if each.requires_grad]
+        self._scaler = torch.GradScaler("cuda", enabled=dtype == torch.float16)
         rate = self._settings.learning_rate
         self._optimizer: torch.optim.Optimizer
         if self._settings.optimizer == "adam":
@@ -30,12 +29,15 @@ class Updater:
 
     def schedule(self, step: int) -> None:
         """Sets the learning rate for the update that follows `step` others."""
+        share = min((step + 1) / (self._settings.warmup_steps + 1), 1.0)
         if steps := self._settings.decay_steps:
-            share = max(1 - step / steps, LOWEST_RATE)
-            self._optimizer.param_groups[0]["lr"] = share * self._settings.learning_rate
+            share *= max(1 - step / steps, LOWEST_RATE)
+        self._optimizer.param_groups[0]["lr"] = share * self._settings.learning_rate
 
-    def update(self, objective: Tensor) -> None:
+    def add_gradients(self, objective: Tensor) -> None:
         self._scaler.scale(objective).backward()
+
+    def update(self) -> None:
         self._scaler.unscale_(self._optimizer)
         torch.nn.utils.clip_grad_norm_(self._parameters, self._settings.clip_norm)
         self._scaler.step(self._optimizer)
@@ -44,8 +46,10 @@ class Updater:
 
     def state(self) -> dict[str, Any]:
         on_cuda = self._device.type == "cuda"
+        moments = self._optimizer.state_dict()["state"]
         return {
-            "optimizer": self._optimizer.state_dict()["state"],
+            # On the CPU, so that the file opens on a machine without a GPU.
+            "optimizer": {at: {k: v.cpu() for k, v in own.items()} for at, own in moments.items()},
             "scaler": self._scaler.state_dict(),
             "cpu_random": torch.get_rng_state(),
             "cuda_random": torch.cuda.get_rng_state(self._device) if on_cuda else None,

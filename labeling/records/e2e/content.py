@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from corpora.rows.records import RecordExemplar
 from corpora.sources import e2e
-from labeling.records.content import Counts, Matcher, Value, count_inclusions, new_values
+from labeling.records.content import Counts, Matcher, count_inclusions, new_values
 from labeling.records.e2e.descriptions import mask
-from labeling.records.e2e.mentions import find_mentions, meaning, read_record
+from labeling.records.e2e.mentions import drop_vague, find_mentions, meaning
 from labeling.records.e2e.wordings import GENERIC
 from labeling.records.mentions import join_values, split_tokens
+from labeling.records.slots import SlotErrors, Value, compare_slots
 
 _mask = functools.lru_cache(maxsize=64)(mask)  # an exemplar is masked again for each system
 
@@ -36,11 +37,14 @@ class RestaurantMatcher(Matcher):
         # Capitals would let the matcher guess at names in the exemplar and not in the output.
         return _mask(tokens.lower(), tuple(self.judged_values(row)))
 
-    def count_faults(self, row: RecordExemplar, tokens: str) -> int:
-        values = new_values(row)
-        stated = {meaning(*value) for value in read_record(tokens)}
-        unwanted = stated - {GENERIC, *(meaning(*value) for value in values)}
-        return _are_stated(tokens, values).count(False) + len(unwanted)
+    def count_errors(self, row: RecordExemplar, tokens: str) -> SlotErrors:
+        wanted = {meaning(*value) for value in new_values(row)}
+        mentions = find_mentions(tokens, self.judged_values(row))
+        clear = [meaning(m.field, m.value) for m in drop_vague(tokens, mentions)]
+        # A vague wording confirms a value, but neither adds nor repeats one.
+        hinted = {meaning(m.field, m.value) for m in mentions} & wanted
+        said = [value for value in clear if value != GENERIC]
+        return compare_slots(wanted, [*said, *hinted.difference(said)])
 
 
 def _are_stated(tokens: str, values: Sequence[Value]) -> list[bool]:

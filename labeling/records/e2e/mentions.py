@@ -32,10 +32,14 @@ def find_mentions(text: str, record: Iterable[tuple[str, str]] = ()) -> list[Men
 
 def read_record(text: str) -> set[tuple[str, str]]:
     """The fields and values that a text states, each meaning once, in its most exact wording."""
-    plain = _plain(text)
-    mentions = [m for m in find_mentions(text) if not _VAGUE.fullmatch(plain, m.start, m.end)]
+    plain, mentions = _plain(text), drop_vague(text, find_mentions(text))
     mentions.sort(key=lambda m: (m.verbatim, _has_digit(plain[m.start : m.end])))
     return set({meaning(m.field, m.value): (m.field, m.value) for m in mentions}.values())
+
+
+def drop_vague(text: str, mentions: Iterable[Mention]) -> list[Mention]:
+    plain = _plain(text)
+    return [m for m in mentions if not _VAGUE.fullmatch(plain, m.start, m.end)]
 
 
 @functools.lru_cache(maxsize=4096)

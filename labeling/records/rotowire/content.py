@@ -8,6 +8,7 @@ from labeling.records.rotowire.generated import mask_sentence, read_sentence, sa
 from labeling.records.rotowire.numbers import write_digits
 from labeling.records.rotowire.reading import Fact
 from labeling.records.rotowire.sentences import tokenize
+from labeling.records.slots import SlotErrors, compare_slots
 
 
 class GameMatcher(Matcher):
@@ -19,22 +20,32 @@ class GameMatcher(Matcher):
 
     def count_content(self, row: RecordExemplar, tokens: str) -> Counts:
         """True facts, facts read, entries stated, and entries of the record."""
-        facts = read_sentence(tokens.lower(), _names(row))
-        record = list(dict.fromkeys(map(Fact, row.entities, row.fields, row.values)))
-        unstated = list(record)
-        # A fact states one entry. Those of "he" could be anybody's, so they choose last.
-        for fact in sorted(facts, key=lambda fact: not fact.entity):
-            if entry := next((entry for entry in unstated if _states(fact, entry)), None):
-                unstated.remove(entry)
+        facts, record, unstated = _compare_facts(row, tokens)
         true = sum(any(_states(fact, entry) for entry in record) for fact in facts)
         return true, len(facts), len(record) - len(unstated), len(record)
 
     def mask_content(self, row: RecordExemplar, tokens: str) -> str:
         return mask_sentence(tokens, _names(row))
 
-    def count_faults(self, row: RecordExemplar, tokens: str) -> int:
-        true, read, stated, entries = self.count_content(row, tokens)
-        return (entries - stated) + (read - true)
+    def count_errors(self, row: RecordExemplar, tokens: str) -> SlotErrors:
+        facts, record, unstated = _compare_facts(row, tokens)
+        false = [fact for fact in facts if not any(_states(fact, entry) for entry in record)]
+        # The entity is part of the value, as two players may have the same figure.
+        wanted, said = ([(f.field, repr(f)) for f in each] for each in (unstated, false))
+        again = len(facts) - len(false) - (len(record) - len(unstated))
+        return compare_slots(wanted, said)._replace(repeated=again)
+
+
+def _compare_facts(row: RecordExemplar, tokens: str) -> tuple[list[Fact], list[Fact], list[Fact]]:
+    """The text's facts, the record's entries, and those of them that the text does not state."""
+    facts = read_sentence(tokens.lower(), _names(row))
+    record = list(dict.fromkeys(map(Fact, row.entities, row.fields, row.values)))
+    unstated = list(record)
+    # A fact states one entry. Those of "he" could be anybody's, so they choose last.
+    for fact in sorted(facts, key=lambda fact: not fact.entity):
+        if entry := next((entry for entry in unstated if _states(fact, entry)), None):
+            unstated.remove(entry)
+    return facts, record, unstated
 
 
 def _names(row: RecordExemplar) -> set[str]:

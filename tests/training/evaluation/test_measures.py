@@ -34,7 +34,7 @@ A, B = '{"id": "a", "text": "Café  one", "tokens": "café one"}', '{"id": 7, "t
 )
 def test_outputs_are_read_however_they_were_saved(tmp_path, content):
     (path := tmp_path / "a.jsonl").write_bytes(content)
-    assert read_outputs("a", path, ["a", "7"]).outputs == [
+    assert read_outputs("a", path, ["a", "7"])[1].outputs == [
         Output("Café one", "café one"),
         Output(""),
     ]
@@ -43,7 +43,7 @@ def test_outputs_are_read_however_they_were_saved(tmp_path, content):
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        ([A], r"1 missing id \(such as '7'\), against the split's 2"),
+        ([A], r"1 missing id \(such as '7'\), against the 2 rows"),
         ([A, B, '{"id": "c", "text": ""}'], r": 1 extra id \(such as 'c'\)"),
         ([A, B, A], "line 3: the id 'a' comes twice"),
         ([A, B[:-5]], "line 2: expected one JSON object"),

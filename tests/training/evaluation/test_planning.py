@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from sacrebleu.metrics.bleu import BLEU
+from sacrebleu import BLEU, CHRF
 
 from corpora import CorpusError
 from corpora.store.manifest import Task
@@ -44,9 +44,13 @@ def test_the_measures_worked_by_hand(tmp_path):
     bleu = BLEU(tokenize="none").corpus_score([o["tokens"].lower() for o in outputs], [[A, B]])
     # NLTK aligns "the" with the later one, which makes three chunks of the six matches.
     meteor = 10 * (2 / 3) / (2 / 3 + 9) * (1 - 0.5 * (3 / 6) ** 3) + 1 - 0.5 / 7**3
+    written = [output["tokens"].lower() for output in outputs]
     assert found == pytest.approx(
         {
+            "BLEU-2 (sacrebleu)": BLEU(max_ngram_order=2).corpus_score(written, [[A, B]]).score,
             "BLEU (sacrebleu)": bleu.score,
+            "chrF (characters)": CHRF().corpus_score(written, [[A, B]]).score,
+            "Said once (own plan)": 0,  # it reads `text`, which these outputs leave empty
             "ROUGE-L (rouge-score)": 100 * (2 * 6 / (6 + 9) + 1) / 2,
             "METEOR (NLTK)": 100 * meteor / 2,
             "Length (tokens)": 6.5,

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-import torch
-
 from corpora.errors import CorpusError
 from training.console import gather_in_order
-from training.device import choose_device, computing_on, move_batch
+from training.device import decoding_with, move_batch
 from training.models.batching import by_length
+from training.models.casing import index_spellings
 from training.models.imitation.records import (
     Batch,
     Described,
@@ -15,7 +14,9 @@ from training.models.imitation.records import (
     finish_description,
     read_pair,
 )
+from training.models.imitation.reranking import choose_judge, count_errors
 from training.models.interface import Model, Row, Written
+from training.models.ranking import gather_best, rank_candidates
 from training.models.search import Hypothesis
 from training.models.vocabulary import SPECIALS
 from training.settings import RecordDecoding
@@ -26,17 +27,34 @@ Search = Callable[[Batch, RecordDecoding], list[list[Hypothesis]]]
 def describe_rows(
     model: Model, search: Search, rows: Sequence[Row], decoding: RecordDecoding
 ) -> list[Written]:
+    check_fields(model, rows)
+    pairs, usual = [*map(read_pair, rows)], index_spellings(model.vocabulary.cased)
+    found = gather_in_order(find_beams(model, search, pairs, decoding), len(pairs), "decoding")
+    outputs = [
+        [finish_description(words, *pair, usual) for words in beams]
+        for beams, pair in zip(found, pairs, strict=True)
+    ]
+    return choose_descriptions(model, rows, outputs, decoding)
+
+
+def check_fields(model: Model, rows: Sequence[Row]) -> None:
     if set(model.vocabulary.labels["fields"]).isdisjoint(rows[0]["fields"]):
         raise CorpusError("this model was trained on records with other fields than the corpus has")
-    if decoding.rerank:  # only this needs the matchers
-        from training.models.imitation.reranking import choose_beam
-    pairs = [*map(read_pair, rows)]
-    best = (
-        (at, choose_beam(beams, *pairs[at], rows[at]["matcher"]) if decoding.rerank else beams[0])
-        for at, beams in find_beams(model, search, pairs, decoding)
-    )
-    texts = gather_in_order(best, len(pairs), "decoding")
-    return [finish_description(words, *pair) for words, pair in zip(texts, pairs, strict=True)]
+
+
+def choose_descriptions(
+    model: Model, rows: Sequence[Row], outputs: Sequence[list[Written]], decoding: RecordDecoding
+) -> list[Written]:
+    """From each row's candidates, in the search's order."""
+    matcher = choose_judge(model.vocabulary, rows)
+
+    def choose(row: Row, candidates: list[Written]) -> Written:
+        ranked = rank_candidates(
+            candidates, lambda each: sum(count_errors(matcher, row, each["text"])), decoding
+        )
+        return gather_best(ranked, decoding)
+
+    return [*map(choose, rows, outputs)]
 
 
 def find_beams(
@@ -46,14 +64,12 @@ def find_beams(
     decoding: RecordDecoding,
 ) -> Iterator[tuple[int, list[list[str]]]]:
     """Each record's place in `pairs` and the words of its beams, best first, in no set order."""
-    device = choose_device(decoding.device)
-    model.to(device).eval()
     examples = RecordExamples(pairs, model.vocabulary)
-    for rows in by_length(examples.lengths, decoding.batch_size):
-        with computing_on(device), torch.inference_mode():
+    with decoding_with(model, decoding) as device:
+        for rows in by_length(examples.lengths, decoding.batch_size):
             found = search(move_batch(examples.batch(rows), device), decoding)
-        for row, hypotheses in zip(rows.tolist(), found, strict=True):
-            words = model.vocabulary.words
-            if row in examples.unknown:
-                words = (*words, *examples.unknown[row])
-            yield row, [[words[token - SPECIALS] for token in each.tokens] for each in hypotheses]
+            for row, beams in zip(rows.tolist(), found, strict=True):
+                words = model.vocabulary.words
+                if row in examples.unknown:
+                    words = (*words, *examples.unknown[row])
+                yield row, [[words[token - SPECIALS] for token in each.tokens] for each in beams]

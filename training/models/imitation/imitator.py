@@ -6,8 +6,8 @@ L for an exemplar's tokens, K for beams, E for a word's size and H for a state's
 
 import functools
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -26,8 +26,8 @@ from training.models.imitation.records import (
 )
 from training.models.interface import Loss, Model, Row, Written
 from training.models.layers import WordEmbedding, log_attention, log_copied, log_mixture, unpadded
-from training.models.search import Hypothesis, Tensors, beam_search
-from training.models.settings import ImitatorSettings, RecordSettings
+from training.models.search import Hypothesis, Tensors, search_texts
+from training.models.settings import MIN_DEFAULT_STEPS, ImitatorSettings, RecordSettings
 from training.models.vocabulary import END, PAD, SPECIALS, START, UNKNOWN, Vocabulary
 from training.settings import RecordDecoding
 
@@ -103,6 +103,13 @@ class Imitator(Model):
     def decode(self, memory: Memory, inputs: Tensor, state: Tensors) -> tuple[Tensor, Tensors]:
         """Inputs [B, K, T, E] to h_t [B, K * T, H]. Training has one beam, and search one step."""
 
+    def suit_settings(self, steps: int, default_steps: int) -> Mapping[str, Any]:
+        if not isinstance(self.settings, ImitatorSettings):
+            return {}
+        # The content and coverage losses then have their full weights for half of the run.
+        quarter = max(steps, MIN_DEFAULT_STEPS) // 4
+        return {"pretraining_steps": min(self.settings.pretraining_steps, quarter)}
+
     def examples(self, rows: Iterable[Row]) -> RecordExamples:
         if isinstance(self.settings, ImitatorSettings) and self.settings.exemplars == "edited":
             from training.models.imitation.editing import edited_pairs
@@ -131,9 +138,7 @@ class Imitator(Model):
 
     def search(self, batch: Batch, decoding: RecordDecoding) -> list[list[Hypothesis]]:
         step = functools.partial(self._advance_with_costs, decoding.edit_cost)
-        limits = decoding.beam_width, decoding.max_length, decoding.length_penalty
-        memory, state = self.start(batch)
-        return beam_search(step, memory, state, *limits)
+        return search_texts(step, *self.start(batch), decoding)
 
     def start(self, batch: Batch) -> tuple[Memory, Tensors]:
         """What beam search begins with. Reads nothing of the batch's targets."""

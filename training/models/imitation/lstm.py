@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from training.models.imitation.imitator import Encoded, Imitator, Memory
 from training.models.imitation.records import Texts
-from training.models.layers import BiLSTM, log_attention
+from training.models.layers import LSTM, BiLSTM, log_attention
 from training.models.search import Tensors
 from training.models.settings import RecordSettings
 from training.models.vocabulary import Vocabulary
@@ -15,10 +15,9 @@ class LSTMImitator(Imitator):
     def __init__(self, settings: RecordSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
         e, h, layers = settings.embedding_size, settings.hidden_size, settings.layers
-        between = settings.dropout if layers > 1 else 0.0
         self.record_encoder, self.exemplar_encoder = Encoder(e, h), Encoder(e, h)
         self.w_summary, self.w_guide = nn.Linear(2 * h, h), nn.Linear(h, e, bias=False)
-        self.decoder = nn.LSTM(e, h, layers, batch_first=True, dropout=between)
+        self.decoder = LSTM(e, h, layers, settings.dropout)
         self.w_a, self.w_c = nn.Linear(h, h, bias=False), nn.Linear(2 * h, h)
 
     def encode_record(self, entries: Tensor, real: Tensor) -> Tensor:

@@ -1,6 +1,6 @@
 """Records and exemplars as the style imitation models read them: lower-cased, numbered, batched."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -11,9 +11,18 @@ from torch import Tensor
 
 from corpora.errors import CorpusError
 from training.models.batching import Integers, Ragged
+from training.models.casing import (
+    CaseCounter,
+    Spellings,
+    index_spellings,
+    list_names,
+    proper_words,
+    restore_case,
+)
+from training.models.imitation.reranking import label_records
 from training.models.interface import Row, Written
-from training.models.plain_text import join_tokens, proper_words
-from training.models.settings import Settings
+from training.models.plain_text import join_tokens
+from training.models.settings import NetworkSettings
 from training.models.vocabulary import END, PAD, UNKNOWN, Vocabulary, most_frequent
 
 PARTS = ("tokens", "masked", "fields", "values", "entities")
@@ -53,10 +62,14 @@ def read_pair(row: Row) -> tuple[Described, Described]:
     return Described.of(row), Described.of(row, "exemplar_")
 
 
-def finish_description(words: Sequence[str], own: Described, exemplar: Described) -> Written:
-    """The output for these words, which take their letter case from the record and exemplar."""
-    cased = [*proper_words(exemplar.words), *(entry.value for entry in own.record)]
-    return {"tokens": " ".join(words).lower(), "text": join_tokens(words, cased).replace("_", " ")}
+def finish_description(
+    words: Sequence[str], own: Described, exemplar: Described, usual: Spellings | None = None
+) -> Written:
+    """The output for these words, in the letter case of the record, the exemplar or the corpus."""
+    given = [*proper_words(exemplar.words), *list_names(proper_words(exemplar.words))]
+    spellings = index_spellings([*given, *(entry.value for entry in own.record)])
+    text = join_tokens(restore_case(words, ChainMap(spellings, usual or {})))
+    return {"tokens": " ".join(words).lower(), "text": text.replace("_", " ")}
 
 
 class Texts(NamedTuple):
@@ -95,16 +108,15 @@ class Batch(NamedTuple):
         return Texts(*self[5:])
 
 
-def build_vocabulary(rows: Iterable[Row], settings: Settings) -> Vocabulary:
-    counts: Counter[str] = Counter()
-    fields: set[str] = set()
+def build_vocabulary(rows: Iterable[Row], settings: NetworkSettings) -> Vocabulary:
+    rows, counts, cases = list(rows), Counter[str](), CaseCounter()
     for row in rows:
         counts.update(
             " ".join([row["tokens"], row["exemplar_tokens"], *row["values"]]).lower().split()
         )
-        fields.update(row["fields"], row["exemplar_fields"])
+        cases.add(row["tokens"].split())
     words = most_frequent(counts, settings.vocabulary_size)
-    return Vocabulary(words, {"fields": tuple(sorted(fields))})
+    return Vocabulary(words, label_records(rows), cases.list_cased(words))
 
 
 class Numbered:

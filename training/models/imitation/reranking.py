@@ -1,27 +1,45 @@
-"""Choosing the beam that states its whole record and nothing else, by the matchers."""
+"""A text's faults by the corpus's matcher: for `--rerank`, and to tell noisy training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from corpora.rows.records import Description, with_exemplar
-from labeling.records.matchers import MATCHERS
-from training.models.imitation.records import Described
-
-
-def choose_beam(
-    beams: Sequence[list[str]], own: Described, exemplar: Described, matcher: str
-) -> list[str]:
-    """The first of the beams with the fewest values missing or unwanted."""
-    row = with_exemplar(_description(own), _description(exemplar))
-    faults = []
-    for words in beams:
-        faults.append(MATCHERS[matcher].count_faults(row, " ".join(words)))
-        if not faults[-1]:
-            break
-    return beams[faults.index(min(faults))]
+from corpora.rows.records import Description, RecordExemplar, with_exemplar
+from labeling.records.content import Matcher
+from labeling.records.matchers import make_matcher
+from labeling.records.slots import SlotErrors, list_known_values
+from training.models.interface import Row
+from training.models.vocabulary import Vocabulary
 
 
-def _description(text: Described) -> Description:
-    """The record alone, as the matchers take it."""
-    fields, values, entities = zip(*text.record, strict=True)
-    blank = dict.fromkeys(("split", "id", "group", "text", "tokens", "masked"), "")
-    return Description(fields=fields, values=values, entities=entities, found=(), **blank)
+def label_records(rows: Sequence[Row]) -> dict[str, tuple[str, ...]]:
+    """What a model must remember of its records: their fields, and the values to watch for."""
+    fields = {field for row in rows for field in (*row["fields"], *row["exemplar_fields"])}
+    is_generic = rows[0].get("matcher") == "verbatim"  # the other matchers know their values
+    known = list_known_values(rows if is_generic else ())
+    return {
+        "fields": tuple(sorted(fields)),
+        "known_fields": tuple(field for field, _ in known),
+        "known_values": tuple(value for _, value in known),
+    }
+
+
+def choose_judge(vocabulary: Vocabulary, rows: Iterable[Row]) -> Matcher:
+    known = (vocabulary.labels.get(name, ()) for name in ("known_fields", "known_values"))
+    return make_matcher(next(iter(rows))["matcher"], [*zip(*known, strict=True)])
+
+
+def count_errors(matcher: Matcher, row: Row, text: str) -> SlotErrors:
+    """Of a plain text that is meant to state the row's record."""
+    example = _as_example(row)
+    return matcher.count_errors(example, matcher.tokenize(example, text))
+
+
+def _as_example(row: Row) -> RecordExemplar:
+    """The two records, as the matchers take them."""
+    blank: dict[str, Any] = dict.fromkeys(("split", "id", "group", "text", "masked"), "")
+    parts = ("tokens", "fields", "values", "entities")
+    own, exemplar = (
+        Description(found=(), **blank, **{part: row[prefix + part] for part in parts})
+        for prefix in ("", "exemplar_")
+    )
+    return with_exemplar(own, exemplar)

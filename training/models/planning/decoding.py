@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from training.models.casing import index_spellings
 from training.models.interface import Row, Written
 from training.models.plain_text import join_tokens
-from training.models.search import Step, Tensors, beam_search
+from training.models.search import Step, Tensors, search_texts
 from training.models.vocabulary import END, PAD, SENTENCE_END, SPECIALS
 from training.settings import PlannedDecoding
 
@@ -28,37 +29,38 @@ class Draft:
 
 def search_sentences(
     advance: Step, fixed: Tensors, state: Tensors, decoding: PlannedDecoding
-) -> list[list[list[int]]]:
-    """For each row, the word ids of each sentence of its best beam."""
+) -> list[list[list[list[int]]]]:
+    """For each row its beams, best first, as the word ids of each sentence."""
     step = functools.partial(_constrain_step, advance, decoding.max_sentence_length)
     state = *_empty_state(len(state[0]), state[0].device), *state
-    limits = decoding.beam_width, decoding.max_length, decoding.length_penalty
-    texts = []
-    for beams in beam_search(step, fixed, state, *limits):
-        runs = itertools.groupby(beams[0].tokens if beams else [], SENTENCE_END.__eq__)
-        texts.append([list(run) for is_end, run in runs if not is_end])
-    return texts
+    found = search_texts(step, fixed, state, decoding)
+    return [[_split_sentences(beam.tokens) for beam in beams] or [[]] for beams in found]
 
 
 def finish_text(sentences: Sequence[Sequence[str]]) -> Written:
     """The output for sentences whose words have their letter case."""
     lowered = [" ".join(words).lower() for words in sentences]
-    text = " ".join(join_tokens(words, ()) for words in sentences)
+    text = " ".join(join_tokens(words) for words in sentences)
     return {"tokens": " ".join(lowered), "text": text, "sentences": lowered}
 
 
-def restore_case(sentence: str, row: Row, common: Collection[str]) -> list[str]:
-    """A word takes the input's letter case. A common one does so only within its phrase."""
-    phrases = [phrase.split() for phrase in row["keyphrases"]]
-    given = itertools.chain(row["topic_tokens"].split(), *phrases)  # the most trusted last
-    rare = {word.lower(): word for word in given if word.lower() not in common}
-    after = {(a.lower(), b.lower()): b for words in phrases for a, b in itertools.pairwise(words)}
-    pairs = itertools.pairwise(["", *sentence.split()])
-    return [after.get(pair, rare.get(pair[1], pair[1])) for pair in pairs]
+def find_spellings(row: Row, common: Collection[str]) -> dict[str, str]:
+    """How the input writes its words. A common one's capital counts only beside its neighbour."""
+    phrases = [phrase.split() for phrase in (row["topic_tokens"], *row["keyphrases"])]
+    rare = (word for words in phrases for word in words if word.lower() not in common)
+    # A topic may be a heading, with capitals throughout, so the phrases come after it and win.
+    pairs = (pair for words in phrases[1:] for pair in itertools.pairwise(words))
+    names = (f"{first} {second}" for first, second in pairs if second != second.lower())
+    return index_spellings(itertools.chain(rare, names))
 
 
 def list_selected(selected: Sequence[float]) -> list[int]:
     return [k for k, is_selected in enumerate(selected) if is_selected]
+
+
+def _split_sentences(tokens: Sequence[int]) -> list[list[int]]:
+    runs = itertools.groupby(tokens, SENTENCE_END.__eq__)
+    return [list(run) for is_end, run in runs if not is_end]
 
 
 def _empty_state(size: int, device: torch.device) -> Tensors:

@@ -13,6 +13,7 @@ from torch import Tensor
 from corpora.errors import CorpusError
 from corpora.rows.planned import ARGUMENT_STYLES, LENGTH_STYLES
 from training.models.batching import Integers, Ragged
+from training.models.casing import CaseCounter
 from training.models.interface import Row
 from training.models.settings import TextSettings
 from training.models.vocabulary import (
@@ -94,12 +95,15 @@ def build_vocabulary(rows: Iterable[Row], settings: TextSettings) -> Vocabulary:
     needed: set[str] = set()  # words of several groups, or that some row cannot copy
     styles: set[str] = set()
     variants: set[str] = set()
+    cases = CaseCounter()
     for row in rows:
         words, group = words_of(row, settings), row["group"]
         source, text = [*words.topic, *chain(*words.phrases)], [*chain(*words.sentences)]
         counts.update(source + text)
         styles.update(row["styles"])
         variants.add(row["variant"])
+        for sentence in row["sentences"]:
+            cases.add(sentence.split())
         if settings.rare_words == "copy":
             needed.update(set(text).difference(source))
             new = set(source).difference(needed)
@@ -108,11 +112,11 @@ def build_vocabulary(rows: Iterable[Row], settings: TextSettings) -> Vocabulary:
         # A small corpus fits the vocabulary whole, and would never show an unknown word to copy.
         counts = Counter({word: counts[word] for word in needed})
     words_kept = most_frequent(counts, settings.vocabulary_size)
-    labels = {"styles": _style_scheme(styles), "variants": tuple(sorted(variants))}
-    return Vocabulary(words_kept, labels)
+    labels = {"styles": choose_style_scheme(styles), "variants": tuple(sorted(variants))}
+    return Vocabulary(words_kept, labels, cases.list_cased(words_kept))
 
 
-def _style_scheme(seen: set[str]) -> tuple[str, ...]:
+def choose_style_scheme(seen: set[str]) -> tuple[str, ...]:
     """The whole scheme that these styles come from: dev may have one that train lacks."""
     for scheme in ((), LENGTH_STYLES, ARGUMENT_STYLES):
         if seen.issubset(scheme):
@@ -133,7 +137,7 @@ class PlannedExamples:
         self.lengths = self._target.lengths()
 
     def _add(self, row: Row) -> None:
-        _check(row)
+        check_plan(row)
         words, vocabulary = words_of(row, self._settings), self._vocabulary
         unknown: dict[str, int] = {}
         self._topic.append([*vocabulary.source_ids(words.topic, unknown), END])
@@ -208,7 +212,7 @@ def unknown_words(row: Row, vocabulary: Vocabulary, settings: TextSettings) -> l
     return list(unknown)
 
 
-def _check(row: Row) -> None:
+def check_plan(row: Row) -> None:
     count = len(row["sentences"])
     if len(row["plan"]) != count or len(row["styles"]) not in (0, count):
         raise CorpusError(f"row {row['id']}: its plan or styles do not match its sentences")

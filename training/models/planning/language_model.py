@@ -14,7 +14,7 @@ from corpora.errors import CorpusError
 from training.console import print_line
 from training.models.checkpoint import read_best
 from training.models.interface import Loss, Row, Written
-from training.models.layers import BiLSTM, unpadded
+from training.models.layers import LSTM, BiLSTM, unpadded
 from training.models.planning.examples import Batch, PlannedExamples, build_vocabulary
 from training.models.planning.text_model import TextModel
 from training.models.settings import EncoderSettings, TextSettings
@@ -32,7 +32,7 @@ class LanguageModel(TextModel):
         self.dropout = nn.Dropout(settings.dropout)
         # These three have the planner's names. A title's encoder is a sum, and predicts nothing.
         self.encoder = BiLSTM(e, h) if settings.encoder == "bilstm" else None
-        self.w_ww, self.realizer = nn.Linear(e, h, bias=False), nn.LSTM(h, h, batch_first=True)
+        self.w_ww, self.realizer = nn.Linear(e, h, bias=False), LSTM(h, h)
         self.heads = nn.ModuleList(nn.Linear(size, h) for size in (h, h - h // 2, h // 2))
         self.generator = nn.Linear(h, len(vocabulary))
 
@@ -65,7 +65,7 @@ class LanguageModel(TextModel):
     def _nats(self, head: int, states: Tensor, words: Tensor) -> Tensor:
         logits = self.generator(self.dropout(self.heads[head](states).tanh()))
         known = words.masked_fill(words >= len(self.vocabulary), UNKNOWN)
-        return F.cross_entropy(logits, known, reduction="sum")
+        return F.cross_entropy(logits.float(), known, reduction="sum")
 
 
 @torch.no_grad()

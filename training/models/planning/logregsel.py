@@ -33,11 +33,11 @@ class LogRegSel(TextModel):
 
     def draft_batch(
         self, batch: Batch, rows: Sequence[Row], decoding: PlannedDecoding
-    ) -> list[Draft]:
+    ) -> list[list[Draft]]:
         scores, real = self.scores(batch)
         threshold = 0.5 if decoding.threshold is None else decoding.threshold
         used = real & (scores.sigmoid() > threshold)
         return [
-            Draft([" ".join(row["keyphrases"][k] for k in plan).lower()], [plan])
+            [Draft([" ".join(row["keyphrases"][k] for k in plan).lower()], [plan])]
             for row, plan in zip(rows, map(list_selected, used.tolist()), strict=True)
         ]

@@ -16,6 +16,7 @@ from torch.nn import functional as F
 
 from training.models.interface import Loss, Row
 from training.models.layers import (
+    LSTM,
     BiLSTM,
     State,
     log_attention,
@@ -72,14 +73,13 @@ class Planner(Writer):
         super().__init__(settings, vocabulary)
         e, h, layers = settings.embedding_size, settings.hidden_size, settings.layers
         self.style_count = s = len(vocabulary.labels["styles"])
-        between = settings.dropout if layers > 1 else 0.0
         self.dropout = nn.Dropout(settings.dropout)
 
         self.place = nn.Embedding(PLACES, e)
         self.encoder = BiLSTM(e, h) if settings.encoder == "bilstm" else nn.Linear(e, h)
         self.reader = BiLSTM(e, h)
 
-        self.planner = nn.LSTM(h + 1, h, layers, batch_first=True, dropout=between)
+        self.planner = LSTM(h + 1, h, layers, settings.dropout)
         self.w_v = nn.Linear(h, 1)
         self.w_c = nn.Linear(h, h, bias=False)
         self.w_b = nn.Linear(h, h, bias=False) if settings.selection == "bilinear" else None
@@ -88,7 +88,7 @@ class Planner(Writer):
         )
 
         self.w_ws, self.w_ww = nn.Linear(h, h), nn.Linear(e, h, bias=False)
-        self.realizer = nn.LSTM(h, h, layers, batch_first=True, dropout=between)
+        self.realizer = LSTM(h, h, layers, settings.dropout)
         self.w_wa, self.w_we = nn.Linear(h, h, bias=False), nn.Linear(h, h, bias=False)
         self.w_word = nn.Linear(2 * e, h)
         self.checklist = Checklist(h) if settings.guidance == "checklist" else None
@@ -217,19 +217,22 @@ class Planner(Writer):
 
     def draft_batch(
         self, batch: Batch, rows: Sequence[Row], decoding: PlannedDecoding
-    ) -> list[Draft]:
+    ) -> list[list[Draft]]:
         memory, names = self.encode(batch), self.vocabulary.labels["styles"]
         step, first = functools.partial(self.plan, memory), self.first_state(memory)
         plans = make_plans(step, first, batch, decoding, styled=bool(rows[0]["styles"]))
         texts = self.search(*self.start(memory, plans), rows, decoding)
         selected = plans.selected[..., FIRST_PHRASE:].tolist()
         return [
-            Draft(
-                text,
-                [*map(list_selected, plan[: len(text)])],  # `max_length` may have cut it short
-                [names[style] for style in styles[: len(text)]] if names else None,
-            )
-            for text, plan, styles in zip(texts, selected, plans.styles.tolist(), strict=True)
+            [
+                Draft(
+                    text,
+                    [*map(list_selected, plan[: len(text)])],  # `max_length` may cut it short
+                    [names[style] for style in styles[: len(text)]] if names else None,
+                )
+                for text in beams
+            ]
+            for beams, plan, styles in zip(texts, selected, plans.styles.tolist(), strict=True)
         ]
 
     def start(self, memory: Memory, plans: Plans) -> tuple[Tensors, Tensors]:

@@ -90,5 +90,7 @@ def selection_loss(scores: Tensor, real_entries: Tensor, batch: Batch) -> Loss:
 def style_loss(scores: Tensor, batch: Batch) -> Loss:
     """Eq. 7 on scores [B, J, S]."""
     real = batch.real_styles
-    total = F.cross_entropy(unpadded(scores, real), unpadded(batch.styles, real), reduction="sum")
+    total = F.cross_entropy(
+        unpadded(scores, real).float(), unpadded(batch.styles, real), reduction="sum"
+    )
     return Loss(total, len(real))

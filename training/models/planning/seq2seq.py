@@ -8,6 +8,7 @@ from torch.nn import functional as F
 
 from training.models.interface import Loss, Row
 from training.models.layers import (
+    LSTM,
     BiLSTM,
     log_attention,
     log_copied,
@@ -32,11 +33,10 @@ class Seq2Seq(Writer):
     def __init__(self, settings: Seq2SeqSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
         e, h, layers = settings.embedding_size, settings.hidden_size, settings.layers
-        between = settings.dropout if layers > 1 else 0.0
         self.dropout = nn.Dropout(settings.dropout)
         self.role, self.variant = nn.Embedding(3, e), nn.Embedding(2, e)
         self.encoder = BiLSTM(e, h)
-        self.decoder = nn.LSTM(e, h, layers, batch_first=True, dropout=between)
+        self.decoder = LSTM(e, h, layers, settings.dropout)
         self.w_a, self.w_o = nn.Linear(h, h, bias=False), nn.Linear(2 * h, h)
         self.generator = nn.Linear(h, len(vocabulary))
         self.gate = None if settings.no_copy else nn.Linear(2 * h, 2)  # generate, copy
@@ -65,7 +65,8 @@ class Seq2Seq(Writer):
         logits = self._logits(features)
         if self.gate is None:
             wanted = wanted.masked_fill(wanted >= len(self.vocabulary), UNKNOWN)
-            return {"generation": Loss(F.cross_entropy(logits, wanted, reduction="sum"), len(real))}
+            nats = F.cross_entropy(logits.float(), wanted, reduction="sum")
+            return {"generation": Loss(nats, len(real))}
         copied = unpadded(log_copied(attention, source, target), real)
         likelihood = log_mixture(self.gate(features), logits, [copied], wanted)
         return {"generation": Loss(-likelihood.sum(), len(real))}
@@ -83,8 +84,8 @@ class Seq2Seq(Writer):
 
     def draft_batch(
         self, batch: Batch, rows: Sequence[Row], decoding: PlannedDecoding
-    ) -> list[Draft]:
-        return [Draft(text) for text in self.search(*self.start(batch), rows, decoding)]
+    ) -> list[list[Draft]]:
+        return [[*map(Draft, beams)] for beams in self.search(*self.start(batch), rows, decoding)]
 
     def _attend(self, fixed: Tensors, z: Tensor) -> tuple[Tensor, Tensor]:
         source, _, states, keys, _ = fixed

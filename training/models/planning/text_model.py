@@ -1,7 +1,9 @@
 """What all models of planned text share: their rows, their words, and how they write."""
 
+import functools
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -9,14 +11,17 @@ import torch
 from torch import Tensor
 
 from corpora.errors import CorpusError
+from labeling.text.faithfulness import count_faults
 from training.console import gather_in_order, print_line
-from training.device import choose_device, computing_on, move_batch
+from training.device import decoding_with, move_batch
 from training.models.batching import by_length
+from training.models.casing import index_spellings, restore_case
 from training.models.interface import Model, Row, Written
 from training.models.layers import WordEmbedding
 from training.models.planning import examples
-from training.models.planning.decoding import Draft, finish_text, restore_case, search_sentences
+from training.models.planning.decoding import Draft, find_spellings, finish_text, search_sentences
 from training.models.planning.examples import Batch, PlannedExamples, unknown_words
+from training.models.ranking import gather_best, rank_candidates
 from training.models.search import Tensors
 from training.models.settings import TextSettings
 from training.models.vectors import read_vectors
@@ -60,34 +65,49 @@ class TextModel(Model):
         if (decoding.oracle_plan or rows[0]["styles"]) and not self.follows_plans:
             raise CorpusError("this model follows no plan or styles; the planner does")
         drafts = gather_in_order(self.draft(rows, decoding), len(rows), "decoding")
-        common, texts = set(self.vocabulary.words[:COMMON_WORDS]), []
-        for row, draft in zip(rows, drafts, strict=True):
-            text = finish_text([restore_case(each, row, common) for each in draft.sentences])
-            if draft.plan is not None:
-                text["plan"] = draft.plan
-                if draft.styles is not None:
-                    text["styles"] = draft.styles
-                text["oracle_plan"] = decoding.oracle_plan
-                text["keyphrases"] = row["keyphrases"][: self.settings.max_keyphrases]
-            texts.append(text)
+        common = set(self.vocabulary.words[:COMMON_WORDS])
+        usual, texts = index_spellings(self.vocabulary.cased), []
+        for row, own in zip(rows, drafts, strict=True):
+            spellings = ChainMap(find_spellings(row, common), usual)
+            outputs = [self._finish(draft, row, spellings, decoding) for draft in own]
+            ranked = rank_candidates(outputs, functools.partial(_count_faults, row), decoding)
+            texts.append(gather_best(ranked, decoding))
         return texts
 
-    def draft(self, rows: Sequence[Row], decoding: PlannedDecoding) -> Iterator[tuple[int, Draft]]:
-        """Each row's place and its draft, in no set order."""
-        device = choose_device(decoding.device)
-        examples = self.to(device).eval().examples(rows)
+    def draft(
+        self, rows: Sequence[Row], decoding: PlannedDecoding
+    ) -> Iterator[tuple[int, list[Draft]]]:
+        """Each row's place and its drafts, best first. The rows come in no set order."""
+        examples = self.examples(rows)
         sizes = np.array([len(row["keyphrases"]) for row in rows])  # the bank foretells the length
-        for places in by_length(sizes, decoding.batch_size):
-            with computing_on(device), torch.inference_mode():
+        with decoding_with(self, decoding) as device:
+            for places in by_length(sizes, decoding.batch_size):
                 batch = move_batch(examples.batch(places), device)
                 drafts = self.draft_batch(batch, [rows[at] for at in places], decoding)
-            yield from zip(places.tolist(), drafts, strict=True)
+                yield from zip(places.tolist(), drafts, strict=True)
 
     def draft_batch(
         self, batch: Batch, rows: Sequence[Row], decoding: PlannedDecoding
-    ) -> list[Draft]:
+    ) -> list[list[Draft]]:
         """Each model that writes has its own."""
         raise NotImplementedError
+
+    def _finish(
+        self, draft: Draft, row: Row, spellings: Mapping[str, str], decoding: PlannedDecoding
+    ) -> Written:
+        text = finish_text([restore_case(each.split(), spellings) for each in draft.sentences])
+        if draft.plan is not None:
+            text["plan"] = draft.plan
+            if draft.styles is not None:
+                text["styles"] = draft.styles
+            text["oracle_plan"] = decoding.oracle_plan
+            text["keyphrases"] = row["keyphrases"][: self.settings.max_keyphrases]
+        return text
+
+
+def _count_faults(row: Row, text: Written) -> int:
+    planned = [row["keyphrases"][k] for step in text.get("plan", ()) for k in step]
+    return count_faults(text["text"], planned, row["topic_tokens"], row["keyphrases"])
 
 
 class Writer(TextModel):
@@ -99,16 +119,14 @@ class Writer(TextModel):
 
     def search(
         self, fixed: Tensors, state: Tensors, rows: Sequence[Row], decoding: PlannedDecoding
-    ) -> list[list[str]]:
-        """The sentences of each row's best beam."""
+    ) -> list[list[list[str]]]:
+        """For each row, the sentences of each of its beams."""
         found, texts = search_sentences(self.advance, fixed, state, decoding), []
-        known, size = self.vocabulary.words, len(self.vocabulary)
-        for row, sentences in zip(rows, found, strict=True):
-            own = unknown_words(row, self.vocabulary, self.settings)
-            words = (
-                [known[i - SPECIALS] if i < size else own[i - size] for i in s] for s in sentences
+        for row, beams in zip(rows, found, strict=True):
+            words = (*self.vocabulary.words, *unknown_words(row, self.vocabulary, self.settings))
+            texts.append(
+                [[" ".join(words[i - SPECIALS] for i in ids) for ids in beam] for beam in beams]
             )
-            texts.append([*map(" ".join, words)])
         return texts
 
 

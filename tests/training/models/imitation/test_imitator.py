@@ -147,13 +147,14 @@ def test_the_checklist_holds_what_is_not_yet_said():
     assert before[0, :, 0].tolist() == after[0, :, 0].tolist() == [11, 10, 5, 0]
 
 
-@pytest.mark.parametrize(("step", "share"), [(0, 1), (25, 0.75), (500, 0.05)])
+@pytest.mark.parametrize(("step", "share"), [(0, 0.25), (3, 0.97), (25, 0.75), (500, 0.05)])
 @pytest.mark.slow
-def test_the_step_size_decays(step, share):
-    model = build("lstm", decay_steps=100, learning_rate=0.5)
-    updater = Updater(model, torch.device("cpu"))
+def test_the_step_size_rises_and_decays(step, share):
+    model = build("lstm", warmup_steps=3, decay_steps=100, learning_rate=0.5)
+    updater = Updater(model, torch.device("cpu"), torch.float32)
     updater.schedule(step)
-    updater.update(model.bias[0] * 1)  # Adam's first step is as long as its rate
+    updater.add_gradients(model.bias[0] * 1)
+    updater.update()  # Adam's first step is as long as its rate
     assert model.bias[0].item() == pytest.approx(-0.5 * share)
 
 

@@ -15,9 +15,10 @@ from tests.training.models.planning.test_planner import ROWS, OnlyMeta
 from tests.training.planned import NOUNS, row, towns, write_corpus
 from training import fit, generate
 from training.device import move_batch
+from training.models.casing import restore_case
 from training.models.checkpoint import read_best
 from training.models.plain_text import join_tokens, tokenize_text
-from training.models.planning.decoding import restore_case
+from training.models.planning.decoding import find_spellings
 from training.models.planning.examples import FIRST_PHRASE
 from training.models.planning.planner import Planner
 from training.models.planning.plans import choose_phrases, make_plans
@@ -55,7 +56,7 @@ def started(model, batch):
 
 def decoded(model, rows, **flags):
     blind = [{**each, "sentences": [], "plan": [], "styles": []} for each in rows]
-    return [text for _, text in sorted(model.draft(blind, PlannedDecoding(**flags)))]
+    return [beams[0] for _, beams in sorted(model.draft(blind, PlannedDecoding(**flags)))]
 
 
 def place(number, variant):
@@ -135,6 +136,25 @@ def test_the_variant_changes_which_phrase_ranks_first(say):
 def test_styles_alone_set_the_number_of_sentences_and_phrases_may_come_as_one(say):
     text = say("--styles", "0-10", phrases=["old mill; old Pond; old aquifer"])
     assert text == "It has an old aquifer."
+
+
+@pytest.mark.slow
+def test_several_texts_are_the_beams_or_seeded_samples(say):
+    beams = say("--n_best", "3").splitlines()
+    assert len(set(beams)) == 3 and beams[0] == say()
+    flags = "--sample", "--n_best", "4", "--temperature", "3"
+    assert say(*flags) == say(*flags) != say(*flags, "--seed", "1")
+
+
+@pytest.mark.slow
+def test_reranking_brings_in_a_phrase_that_the_best_beam_lacks(say):
+    flags = "--plan", "0,3", "--beam_width", "200", "--n_best", "200"
+    plain, reranked = (say(*flags, *more).splitlines() for more in ([], ["--rerank"]))
+    assert sorted(plain) == sorted(reranked)
+    assert [("mill" in text and "tower" in text) for text in (plain[0], reranked[0])] == [
+        False,
+        True,
+    ]
 
 
 @pytest.mark.slow
@@ -258,15 +278,17 @@ def test_planning_and_search_make_no_tensor_on_the_default_device(name):
 
 def test_a_common_word_has_its_capital_only_within_its_phrase():
     given = row(topic_tokens="The Mill Of Ash", keyphrases=["vitamin A", "the mill"])
-    words = restore_case("a mill of ash has vitamin a", given, {"a", "the", "of"})
-    assert " ".join(words) == "a mill of Ash has vitamin A"
+    given["keyphrases"] += ["New York", "A new roof"]
+    spellings = find_spellings(given, {"a", "the", "of", "new"})
+    cased = "a new mill of Ash has vitamin A in New York"
+    assert restore_case(cased.lower().split(), spellings) == cased.split()
 
 
 def test_typed_text_is_tokenised_as_the_corpus_was_and_back():
     text = """The U.S. bakers' question-answer has 1,000 "C++ words" and/or snake_case."""
     tokens = tokenize_text(text, (), hyphenated=True)
     assert {"U.S.", "question-answer", "1,000", "C++"} < set(tokens)
-    assert join_tokens(tokens, ()) == text
+    assert join_tokens(tokens) == text
 
 
 @pytest.mark.slow
@@ -315,7 +337,8 @@ def test_retrieval_of_an_argument_is_its_top_passage(sample, tmp_path):
         ("--topic a --styles claim", "this model has 0-10, 11-20"),
         ("--topic a --keyphrases " + "b " * 31, "31 phrases, but this model reads 30"),
         ("--topic a --keyphrases a-b-c-d-e-f", "over the 10 tokens"),
-        ("--topic a --rerank", "--rerank does not apply to planned_text"),
+        ("--topic a --edit_cost 1", "--edit_cost does not apply to planned_text"),
+        ("--topic a --top_p 0.5", "--top_p: needs --sample"),
         ("--topic a --oracle_plan", "--oracle_plan needs --corpus"),
         ("--keyphrases a", "give either"),
         ("--record a[b] --exemplar c", "does not write from records"),

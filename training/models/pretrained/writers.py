@@ -1,0 +1,290 @@
+"""Planned text and records as inputs and targets for a pretrained model.
+
+plan simple: Ferry phrases: cargo | A ferry | Venice |    # 0-10: A ferry | cargo |
+write simple, 1 of 1: Ferry phrases: A ferry | cargo |    # 0-10: A ferry carries cargo.
+# food: Thai | name: Moss | style: Fern is a pub.         Moss is a Thai place.
+"""
+
+import dataclasses
+import functools
+import itertools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from torch import Tensor
+
+from corpora.errors import CorpusError
+from labeling.text.faithfulness import count_faults
+from training.device import decoding_with
+from training.models.imitation import records
+from training.models.imitation.decoding import check_fields, choose_descriptions
+from training.models.imitation.lessons import (
+    add_similar,
+    drop_inventions,
+    make_lessons,
+    read_exemplar,
+)
+from training.models.imitation.reranking import choose_judge, label_records
+from training.models.interface import Row, Written
+from training.models.planning import examples
+from training.models.planning.written import order_as_said, split_as_written, write_phrases
+from training.models.pretrained.network import Chooser, Pairs, Pieces, Pretrained, read_base_files
+from training.models.ranking import gather_best, rank_candidates
+from training.models.settings import PretrainedRecordSettings, PretrainedTextSettings
+from training.models.vocabulary import Vocabulary
+from training.settings import PlannedDecoding, RecordDecoding
+
+K = TypeVar("K")
+
+MAX_USES = 2  # of a phrase in a plan, which stops a planner that goes round in circles
+
+
+@dataclasses.dataclass(frozen=True)
+class _Draft:
+    """A text that is being written."""
+
+    place: int  # of its row
+    sentences: tuple[str, ...] = ()
+    styles: tuple[str, ...] = ()
+
+
+class PretrainedPlanner(Pretrained):
+    """Plans a text, and then writes each sentence from its phrases and the sentence before."""
+
+    settings: PretrainedTextSettings
+    columns = (
+        *("id", "topic", "text", "sentences", "styles", "plan", "variant"),
+        *("keyphrases", "written_keyphrases"),
+    )
+
+    @staticmethod
+    def build_vocabulary(rows: Iterable[Row], settings: PretrainedTextSettings) -> Vocabulary:
+        files, styles, variants = read_base_files(settings.base_model), set[str](), set[str]()
+        for row in rows:
+            styles.update(row["styles"])
+            variants.add(row["variant"])
+        labels = {"styles": examples.choose_style_scheme(styles), "variants": (*sorted(variants),)}
+        return Vocabulary((), labels, files=files)
+
+    def examples(self, rows: Iterable[Row]) -> Pairs:
+        return Pairs((pair for row in rows for pair in self._make_pairs(row)), self.longest)
+
+    def write(self, rows: Sequence[Row], decoding: PlannedDecoding) -> list[Written]:
+        if decoding.threshold is not None:
+            raise CorpusError("--threshold: a pretrained model picks one phrase after another")
+        banks = [*map(self._read_bank, rows)]
+        with decoding_with(self, decoding):
+            if decoding.oracle_plan:
+                plans = [
+                    [[k for k in step if k < len(bank)] for step in row["plan"]]
+                    for row, bank in zip(rows, banks, strict=True)
+                ]
+            else:
+                pairs = [*zip(rows, banks, strict=True)]
+                planners = [self._plan(bank, row["styles"], decoding) for row, bank in pairs]
+                plans = self.choose([self._ask_plan(*pair) for pair in pairs], planners, decoding)
+            steps = [
+                [[bank[k] for k in step] for step in plan]
+                for bank, plan in zip(banks, plans, strict=True)
+            ]
+            drafts = self._realize(rows, steps, decoding)
+        return [
+            gather_best([self._finish(each, row, plan, decoding) for each in own], decoding)
+            for own, row, plan in zip(drafts, rows, plans, strict=True)
+        ]
+
+    def _read_bank(self, row: Row) -> list[str]:
+        return write_phrases(row)[: self.settings.max_keyphrases]
+
+    def _make_pairs(self, row: Row) -> Iterator[tuple[Pieces, Pieces]]:
+        examples.check_plan(row)
+        bank, sentences, plan = self._read_bank(row), split_as_written(row), []
+        steps = [[bank[k] for k in step if k < len(bank)] for step in row["plan"]]
+        for at, (sentence, step) in enumerate(zip(sentences, steps, strict=True)):
+            head = self._encode_head(row["styles"][at] if row["styles"] else "")
+            source = self._ask_sentence(row, steps, sentences[:at])
+            yield source, self.frame(head + self.encode(self.escape(sentence)))
+            plan += head + self._encode_phrases(order_as_said(step, sentence))
+        yield self._ask_plan(row, bank), self.frame(plan)
+
+    def _ask_plan(self, row: Row, bank: Sequence[str]) -> Pieces:
+        return self.frame(self._encode_task(f"plan {row['variant'] or ''}", row, bank))
+
+    def _ask_sentence(
+        self, row: Row, steps: Sequence[Sequence[str]], before: Sequence[str]
+    ) -> Pieces:
+        task = f"write {row['variant'] or ''}, {len(before) + 1} of {len(steps)}"
+        context = self.encode(f"after: {self.escape(before[-1])}") if before else []
+        return self.frame(self._encode_task(task, row, steps[len(before)]) + context)
+
+    def _encode_task(self, task: str, row: Row, phrases: Iterable[str]) -> Pieces:
+        topic = " ".join(row["topic"].split()[: self.settings.max_topic_words])
+        return self.encode(self.escape(f"{task}: {topic} phrases:")) + self._encode_phrases(phrases)
+
+    def _encode_phrases(self, phrases: Iterable[str]) -> Pieces:
+        return [piece for each in phrases for piece in self.encode(f"{self.escape(each)} |")]
+
+    def _encode_head(self, style: str) -> Pieces:
+        return self.encode(f"# {self.escape(style)}:")
+
+    def _list_heads(self, styles: Sequence[str] = ()) -> dict[str, Pieces]:
+        styles = styles or self.vocabulary.labels["styles"] or [""]
+        return {style: self._encode_head(style) for style in styles}
+
+    def _plan(
+        self, bank: Sequence[str], styles: Sequence[str], decoding: PlannedDecoding
+    ) -> Chooser[list[list[int]]]:
+        """A sentence ends, and so does the text, once it would more likely than not have ended.
+
+        The likeliest piece would end both too soon, as the chance of going on is spread over all
+        the phrases that could come next.
+        """
+        phrases = {k: self._encode_phrases([phrase]) for k, phrase in enumerate(bank)}
+        plan, uses, text_goes_on = list[list[int]](), Counter[int](), 1.0
+        room, chances = self.longest - 2, (yield self.end)
+        for at in range(len(styles) or decoding.max_sentences):
+            heads = self._list_heads(styles[at : at + 1])
+            if plan and not styles:
+                text_goes_on *= _share(chances, _firsts(heads), {self.end})
+            if text_goes_on < 0.5 or (room := room - max(map(len, heads.values()))) < 0:
+                break
+            _, chances = yield from _pick(heads, chances)
+            step, sentence_goes_on = list[int](), 1.0
+            while free := {
+                k: pieces
+                for k, pieces in phrases.items()
+                if k not in step and uses[k] < MAX_USES and len(pieces) < room
+            }:
+                sentence_goes_on *= _share(chances, _firsts(free), {self.end, *_firsts(heads)})
+                if sentence_goes_on < 0.5:
+                    break
+                k, chances = yield from _pick(free, chances)
+                step.append(k)
+                room -= len(free[k])
+            uses.update(step)
+            plan.append(sorted(step))
+        return plan + [[]] * (len(styles) - len(plan))
+
+    def _pick_style(self) -> Chooser[str]:
+        style, _ = yield from _pick(self._list_heads(), (yield self.end))
+        return style
+
+    def _realize(
+        self, rows: Sequence[Row], steps: Sequence[list[list[str]]], decoding: PlannedDecoding
+    ) -> list[list[_Draft]]:
+        """Each row's `n_best` texts, which part ways at the first sentence."""
+        going, done = [*map(_Draft, range(len(rows)))], defaultdict[int, list[_Draft]](list)
+        while going:
+            for draft in going:
+                length = sum(len(sentence.split()) for sentence in draft.sentences)
+                if len(draft.sentences) == len(steps[draft.place]) or length >= decoding.max_length:
+                    done[draft.place].append(draft)
+            going = [draft for draft in going if draft not in done[draft.place]]
+            going = [*self._add_sentences(going, rows, steps, decoding)]
+        return [done[place] for place in range(len(rows))]
+
+    def _add_sentences(
+        self,
+        drafts: Sequence[_Draft],
+        rows: Sequence[Row],
+        steps: Sequence[list[list[str]]],
+        decoding: PlannedDecoding,
+    ) -> Iterator[_Draft]:
+        sources = [self._ask_sentence(rows[d.place], steps[d.place], d.sentences) for d in drafts]
+        if rows[0]["styles"]:
+            styles = [rows[draft.place]["styles"][len(draft.sentences)] for draft in drafts]
+        elif self.vocabulary.labels["styles"]:
+            styles = self.choose(sources, [self._pick_style() for _ in drafts], decoding)
+        else:
+            styles = [""] * len(drafts)
+        found: dict[int, list[str]] = {}
+        longest = min(decoding.max_sentence_length, decoding.max_length)
+        for style, head in self._list_heads(sorted(set(styles))).items():
+            places = [at for at, each in enumerate(styles) if each == style]
+            texts = self.search([sources[at] for at in places], decoding, longest, head)
+            found |= dict(zip(places, texts, strict=True))
+        for at, (draft, style) in enumerate(zip(drafts, styles, strict=True)):
+            asked = steps[draft.place][len(draft.sentences)]
+            faults = functools.partial(
+                count_faults, planned=asked, topic=rows[draft.place]["topic"]
+            )
+            ranked = rank_candidates(found[at], faults, decoding)
+            for text in ranked[: 1 if draft.sentences else decoding.n_best]:
+                yield _Draft(draft.place, (*draft.sentences, text), (*draft.styles, style))
+
+    def _finish(
+        self, draft: _Draft, row: Row, plan: list[list[int]], decoding: PlannedDecoding
+    ) -> Written:
+        written: Written = {
+            "text": " ".join(draft.sentences),
+            "sentences": [*draft.sentences],
+            "plan": plan[: len(draft.sentences)],
+            "oracle_plan": decoding.oracle_plan,
+            "keyphrases": row["keyphrases"][: self.settings.max_keyphrases],
+        }
+        return written | {"styles": [*draft.styles]} if any(draft.styles) else written
+
+
+class PretrainedImitator(Pretrained):
+    """Describes a record in the style of an exemplar, having learnt from similar ones."""
+
+    settings: PretrainedRecordSettings
+    columns = (
+        *records.COLUMNS,
+        *("group", "distance", "text", "exemplar_text", "similar_id", "similar_text"),
+    )
+
+    @staticmethod
+    def build_vocabulary(rows: Iterable[Row], settings: PretrainedRecordSettings) -> Vocabulary:
+        files = read_base_files(settings.base_model)
+        return Vocabulary((), label_records([*rows]), files=files)
+
+    def examples(self, rows: Iterable[Row]) -> Pairs:
+        rows = add_similar([*rows])
+        clean = drop_inventions(rows, choose_judge(self.vocabulary, rows))
+        pairs = (
+            (self._ask(record, exemplar), self.frame(self.encode(self.escape(text))))
+            for record, exemplar, text in make_lessons(clean, rows, self.settings)
+        )
+        examples = Pairs(pairs, self.longest)
+        examples.remarks.append(f"{len(rows) - len(clean):,} texts left out for adding a value")
+        return examples
+
+    def write(self, rows: Sequence[Row], decoding: RecordDecoding) -> list[Written]:
+        check_fields(self, rows)
+        sources = [self._ask(records.Described.of(row).record, read_exemplar(row)) for row in rows]
+        with decoding_with(self, decoding):
+            found = self.search(sources, decoding, decoding.max_length, (), decoding.edit_cost)
+        outputs = [[Written(text=text) for text in texts] for texts in found]
+        return choose_descriptions(self, rows, outputs, decoding)
+
+    def _ask(self, record: Iterable[records.Entry], exemplar: str) -> Pieces:
+        """Entries are sorted, as their order may reveal the text's. Each entity has its own #."""
+        words, ordered = [], sorted(record, key=lambda entry: (entry.entity, entry))
+        for _, entries in itertools.groupby(ordered, lambda entry: entry.entity):
+            words.append("#")
+            for field, value, _ in entries:
+                name = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", field).lower()
+                words += [self.escape(f"{name}: {value.replace('_', ' ')}"), "|"]
+        return self.frame(self.encode(" ".join([*words, "style:", self.escape(exemplar)])))
+
+
+def _firsts(options: Mapping[K, Pieces]) -> set[int]:
+    return {pieces[0] for pieces in options.values()}
+
+
+def _share(chances: Tensor, these: Collection[int], others: Collection[int]) -> float:
+    mine, theirs = (float(chances[[*pieces]].sum()) for pieces in (these, others))
+    return mine / (mine + theirs or 1.0)
+
+
+def _pick(options: Mapping[K, Pieces], chances: Tensor) -> Chooser[tuple[K, Tensor]]:
+    """Spells one of the options by its likeliest pieces. Returns it, and the chances after it."""
+    at = 0
+    while (whole := [key for key, pieces in options.items() if len(pieces) == at]) == []:
+        piece = max(sorted({pieces[at] for pieces in options.values()}), key=chances.__getitem__)
+        options = {key: pieces for key, pieces in options.items() if pieces[at] == piece}
+        chances, at = (yield piece), at + 1
+    return whole[0], chances
