@@ -10,6 +10,9 @@ from collections.abc import Iterable, Sequence
 
 _LONG = 5  # letters; shorter words are mostly those that any sentence may repeat
 _WORD = re.compile(r"[^\W_]+")
+_WRONG_ARTICLE = re.compile(
+    r"\ba (?:[aiAI]|[eE](?![uw])|[oO](?!nc?e\b))|\ban [bcdfgj-np-tv-z][a-z]"
+)
 _WORD_OR_STOP = re.compile(r"[^\W_]+|[.!?:]")
 
 
@@ -44,7 +47,7 @@ def count_invented(text: str, inputs: Iterable[str]) -> tuple[int, int]:
 
 
 def count_faults(text: str, planned: Sequence[str], topic: str, bank: Sequence[str] = ()) -> int:
-    """Phrases not said as often as planned, facts invented, and long words said once too often."""
+    """Phrases not said as often as planned, facts invented, long words repeated, and slips."""
     asked = Counter(planned)
     said = count_said(text, [*asked])
     wrong = sum(abs(count - times) for count, times in zip(said, asked.values(), strict=True))
@@ -53,7 +56,13 @@ def count_faults(text: str, planned: Sequence[str], topic: str, bank: Sequence[s
         len(word) >= _LONG and count > max(allowed[word], 1)
         for word, count in Counter(_split_words(text)).items()
     )
-    return wrong + again + count_invented(text, [topic, *planned, *bank])[0]
+    invented, _ = count_invented(text, [topic, *planned, *bank])
+    return wrong + again + invented + count_wrong_articles(text)
+
+
+def count_wrong_articles(text: str) -> int:
+    """As in "a average", which a model writes when it puts a new word into an old frame."""
+    return len(_WRONG_ARTICLE.findall(text))
 
 
 def _split_words(text: str) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ from training.models.checkpoint import BEST, Checkpoint
 from training.models.interface import Examples, Loss, Model, Row
 from training.models.registry import MODELS, short_name
 from training.models.settings import MIN_DEFAULT_STEPS
+from training.process import release_memory
 from training.settings import DEFAULT_PRESET, RunOptions
 from training.trainer import choices, run_folder
 from training.trainer.logs import Report, Tally
@@ -153,6 +154,7 @@ def _train(
             save = checkpoint or time.monotonic() - saved >= SECONDS_BETWEEN_SAVES
             if not (save or step == 1 or step % STEPS_BETWEEN_LOGS == 0):
                 continue
+            release_memory()
             means = tally.means()
             _require_finite(means.values(), step)
             report.train(step, means, tally.tokens_per_second(), show=checkpoint)

@@ -1,6 +1,7 @@
 """Judging a restaurant's description, in any wording."""
 
 import functools
+import re
 from collections.abc import Sequence
 
 from corpora.rows.records import RecordExemplar
@@ -8,11 +9,12 @@ from corpora.sources import e2e
 from labeling.records.content import Counts, Matcher, count_inclusions, new_values
 from labeling.records.e2e.descriptions import mask
 from labeling.records.e2e.mentions import drop_vague, find_mentions, meaning
-from labeling.records.e2e.wordings import GENERIC
+from labeling.records.e2e.wordings import GENERIC, PRICE, RATING
 from labeling.records.mentions import join_values, split_tokens
 from labeling.records.slots import SlotErrors, Value, compare_slots
 
 _mask = functools.lru_cache(maxsize=64)(mask)  # an exemplar is masked again for each system
+_FIELD_NAMES = {PRICE: re.compile("(?i)price range"), RATING: re.compile("(?i)customer rating")}
 
 
 class RestaurantMatcher(Matcher):
@@ -44,7 +46,10 @@ class RestaurantMatcher(Matcher):
         # A vague wording confirms a value, but neither adds nor repeats one.
         hinted = {meaning(m.field, m.value) for m in mentions} & wanted
         said = [value for value in clear if value != GENERIC]
-        return compare_slots(wanted, [*said, *hinted.difference(said)])
+        # "It has a price range" speaks of a field, and gives no value for it.
+        named = {field for field, words in _FIELD_NAMES.items() if words.search(tokens)}
+        empty = [(field, "") for field in named - {mention.field for mention in mentions}]
+        return compare_slots(wanted, [*said, *hinted.difference(said), *empty])
 
 
 def _are_stated(tokens: str, values: Sequence[Value]) -> list[bool]:

@@ -27,6 +27,7 @@ def test_numbers_and_names_are_invented_unless_an_input_has_them():
     [
         ("Quillby is a stone mill that grinds rye.", 0),
         ("Quillby is a stone mill.", 1),
+        ("Quillby is a stone mill that grinds rye, a one-off in a old town.", 1),
         ("Quillby is a stone mill of 1912 that grinds rye.", 1),
         ("Quillby is a stone mill that grinds rye and grinds oats.", 1),
         ("Quillby grinds rye, and is a stone mill that grinds rye.", 2),

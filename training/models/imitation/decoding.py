@@ -1,8 +1,10 @@
 """From rows to descriptions, for any style imitation model."""
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 
 from corpora.errors import CorpusError
+from labeling.text.faithfulness import count_wrong_articles
 from training.console import gather_in_order
 from training.device import decoding_with, move_batch
 from training.models.batching import by_length
@@ -48,13 +50,13 @@ def choose_descriptions(
     """From each row's candidates, in the search's order."""
     matcher = choose_judge(model.vocabulary, rows)
 
-    def choose(row: Row, candidates: list[Written]) -> Written:
-        ranked = rank_candidates(
-            candidates, lambda each: sum(count_errors(matcher, row, each["text"])), decoding
-        )
-        return gather_best(ranked, decoding)
+    def count_faults(row: Row, output: Written) -> tuple[int, int]:
+        return sum(count_errors(matcher, row, output["text"])), count_wrong_articles(output["text"])
 
-    return [*map(choose, rows, outputs)]
+    return [
+        gather_best(rank_candidates(own, functools.partial(count_faults, row), decoding), decoding)
+        for row, own in zip(rows, outputs, strict=True)
+    ]
 
 
 def find_beams(

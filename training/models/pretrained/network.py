@@ -102,7 +102,10 @@ class Pretrained(Model):
             for name in {"dropout", "dropout_rate"}.intersection(vars(config)):
                 setattr(config, name, settings.dropout)
             self.network = AutoModelForSeq2SeqLM.from_config(
-                config, dtype=torch.float32, trust_remote_code=False
+                config,
+                dtype=torch.float32,
+                trust_remote_code=False,
+                attn_implementation="eager",  # a CPU's fused kernel is slow on a search's steps
             )
         for embedding in self.network.get_input_embeddings(), self.network.get_output_embeddings():
             embedding.requires_grad_(settings.train_embeddings)
