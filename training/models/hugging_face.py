@@ -50,7 +50,7 @@ def longest_input(model: Any, tokenizer: Any) -> int:
 def padded(pieces: Sequence[Sequence[int]], model: Any) -> tuple[Tensor, Tensor]:
     """Ids and the mask of the real ones, both [texts, pieces], on the model's device."""
     fill = getattr(model.config, "pad_token_id", None) or 0
-    ids = pad_sequence([torch.tensor(each) for each in pieces], True, fill)
+    ids = pad_sequence([torch.tensor(each, dtype=torch.long) for each in pieces], True, fill)
     real = torch.arange(ids.shape[1]) < torch.tensor([len(each) for each in pieces])[:, None]
     return ids.to(model.device), real.to(model.device)
 

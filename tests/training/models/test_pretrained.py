@@ -18,7 +18,7 @@ from tests.training import planned, venues
 from training.models.checkpoint import read_best
 from training.models.imitation import lessons
 from training.models.planning.written import order_as_said, split_as_written, write_phrases
-from training.models.pretrained.network import REPEAT, _block_repeats
+from training.models.pretrained.network import REPEAT, REWARD, _block_repeats, _reward_owed
 from training.models.registry import MODELS
 from training.models.settings import PretrainedRecordSettings
 from training.settings import Decoding
@@ -110,6 +110,12 @@ def test_a_run_of_pieces_is_repeated_only_as_often_as_the_input_has_it():
     source = torch.tensor([[0] * 2 * REPEAT, run * 2])
     blocked = _block_repeats(source, written, torch.zeros(2, REPEAT + 1)) < 0
     assert blocked.nonzero().tolist() == [[0, REPEAT]]
+
+
+def test_a_piece_is_rewarded_only_as_often_as_it_is_wanted():
+    wanted, real = torch.tensor([[1, 1, 2, 0]] * 2), torch.tensor([[True] * 3 + [False]] * 2)
+    scores = _reward_owed(wanted, real, torch.tensor([[3, 1], [1, 1]]), torch.zeros(2, 4))
+    assert (scores / REWARD).tolist() == [[0, 1, 1, 0], [0, 0, 1, 0]]
 
 
 @pytest.mark.slow

@@ -38,6 +38,7 @@ Steer = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]
 
 PIECES_A_TOKEN = 3  # turns a limit on tokens into one on pieces, with room for rare names
 REPEAT = 4  # a run of this many pieces comes no more often than in the input, or else once
+REWARD = 2.0  # nats for a wanted piece; without it a search prefers to leave phrases out
 _ESCAPE = re.compile(r"&#([0-9]{1,7});")
 _MARKUP = "<|"  # the first could spell a special token, and the second parts the items of an input
 
@@ -114,9 +115,8 @@ class Pretrained(Model):
         positions = getattr(config, "max_position_embeddings", None) or settings.max_pieces + 1
         self.longest = min(settings.max_pieces, positions - 1)
         self._spell = functools.cache(self._spell_character)
-        self._encode = functools.lru_cache(1024)(
-            self._tokenizer.encode
-        )  # a row repeats its phrases
+        # A row's examples share their phrases.
+        self._encode = functools.lru_cache(1024)(self._tokenizer.encode)
         self._markup = [*{self.encode(bar)[-1] for bar in ("|", "a|")}]  # no target has it
 
     def warm_start(self) -> None:
@@ -172,12 +172,19 @@ class Pretrained(Model):
         max_tokens: int,
         head: Sequence[int] = (),
         edit_cost: float = 0.0,
+        wanted: Sequence[Pieces] = (),
     ) -> list[list[str]]:
-        """For each input its beams, best first, or its samples. They go on from `head`."""
+        """For each input its beams, best first, or its samples.
+
+        They go on from `head`, and are rewarded for each of their input's `wanted` pieces.
+        """
         longest = min(PIECES_A_TOKEN * max_tokens, self.longest - len(head) - 1)
         limits = replace(decoding, max_length=max(longest, 1))
+        owed = padded(wanted, self.network) if any(wanted) else ()
 
         def steer(rows: Tensor, source: Tensor, written: Tensor, scores: Tensor) -> Tensor:
+            if owed:
+                scores = _reward_owed(*(part[rows] for part in owed), written, scores)
             scores[:, self._markup] = -torch.inf
             if not written.shape[1]:
                 scores[:, self.end] = -torch.inf
@@ -280,6 +287,14 @@ def _unescape(match: re.Match[str]) -> str:
 def _charge_edits(source: Tensor, cost: float, scores: Tensor) -> Tensor:
     """Scores [N, V], less the cost for a piece that the input [N, S] lacks."""
     return (scores - cost).scatter_(1, source, scores.gather(1, source)) if cost else scores
+
+
+def _reward_owed(wanted: Tensor, real: Tensor, written: Tensor, scores: Tensor) -> Tensor:
+    """Scores [N, V], plus the reward for a piece [N, P] that is wanted more often than written."""
+    pieces = wanted.masked_fill(~real, -1).unsqueeze(2)
+    times, said = ((pieces == text.unsqueeze(1)).sum(2) for text in (pieces[..., 0], written))
+    rewarded = scores.gather(1, wanted) + REWARD * (real & (times > said))
+    return scores.scatter_reduce_(1, wanted, rewarded, "amax")
 
 
 def _block_repeats(source: Tensor, written: Tensor, scores: Tensor) -> Tensor:

@@ -199,17 +199,18 @@ class PretrainedPlanner(Pretrained):
             styles = self.choose(sources, [self._pick_style() for _ in drafts], decoding)
         else:
             styles = [""] * len(drafts)
+        asked = [steps[draft.place][len(draft.sentences)] for draft in drafts]
+        owed = [self.encode(self.escape(" ".join(own))) if decoding.rerank else [] for own in asked]
         found: dict[int, list[str]] = {}
         longest = min(decoding.max_sentence_length, decoding.max_length)
         for style, head in self._list_heads(sorted(set(styles))).items():
             places = [at for at, each in enumerate(styles) if each == style]
-            texts = self.search([sources[at] for at in places], decoding, longest, head)
+            inputs, wanted = ([part[at] for at in places] for part in (sources, owed))
+            texts = self.search(inputs, decoding, longest, head, wanted=wanted)
             found |= dict(zip(places, texts, strict=True))
         for at, (draft, style) in enumerate(zip(drafts, styles, strict=True)):
-            asked = steps[draft.place][len(draft.sentences)]
-            faults = functools.partial(
-                count_faults, planned=asked, topic=rows[draft.place]["topic"]
-            )
+            topic = rows[draft.place]["topic"]
+            faults = functools.partial(count_faults, planned=asked[at], topic=topic)
             ranked = rank_candidates(found[at], faults, decoding)
             for text in ranked[: 1 if draft.sentences else decoding.n_best]:
                 yield _Draft(draft.place, (*draft.sentences, text), (*draft.styles, style))
