@@ -16,7 +16,7 @@ from corpora.io.files import absolute_url, exists, open_file, write_atomically
 from corpora.rows.records import RecordExemplar
 from corpora.store.manifest import Manifest, read_manifest
 from corpora.store.shards import read_rows
-from training.destinations import check_destination
+from training.destinations import check_replaceable
 from training.models.registry import MODELS, add_model_flags, given_model_flags, models_of
 from training.process import tune_process
 from training.runs import load_run, train
@@ -75,7 +75,7 @@ def _compare_systems(comparison: _Comparison, flags: dict[str, Any]) -> None:
     systems = _choose_systems(comparison, manifest, flags)
     require_extra("evaluate", "torch", "sacrebleu", "rouge_score", "matplotlib")
     results, plot = f"{comparison.output}/results.json", f"{comparison.output}/plot.png"
-    check_destination("--output", results, is_results, comparison.overwrite)
+    check_replaceable("--output", results, is_results, comparison.overwrite)
 
     plans = any(system.model == "planner" for system in systems)
     if plans and manifest.rows("pretrain") and "pretrained" not in flags:
@@ -163,15 +163,16 @@ def _train_system(
 
 def _decode_system(comparison: _Comparison, system: _System, run: str | None) -> str:
     """The system's outputs. They are written anew when the corpus or the weights have changed."""
-    from training.generation.splits import generate_split
+    from training.generation.splits import generate_split, is_output
 
     file = f"{comparison.output}/{comparison.split}/{system.name}.jsonl"
     note = f"{comparison.output}/{comparison.split}/.{system.name}.source"
     weights = run and hashlib.sha256(_read_bytes(f"{run}/best.pt")).hexdigest()
     source = digest(read_manifest(comparison.corpus).fingerprint, weights, comparison.rows)
     if not (exists(file) and exists(note) and _read_bytes(note) == source.encode()):
-        keywords = {k: getattr(comparison, k) for k in ("corpus", "split", "device", "overwrite")}
-        keywords |= {"output": file, "rows": comparison.rows, **system.decoding}
+        check_replaceable("--output", file, is_output, comparison.overwrite)
+        keywords = {k: getattr(comparison, k) for k in ("corpus", "split", "device", "rows")}
+        keywords |= {"output": file, "overwrite": True, **system.decoding}
         if run:
             load_run(run).generate(**keywords)
         else:

@@ -16,18 +16,23 @@ _ADVICE = "choose another path, or pass --overwrite"
 def check_destination(
     flag: str, url: str, is_ours: Callable[[bytes], bool], overwrite: bool
 ) -> None:
-    """Refuses a folder, a place in a corpus, and a file with content that is not ours."""
+    """Refuses what `check_replaceable` does, and a place in a corpus."""
+    check_replaceable(flag, url, is_ours, overwrite)
+    if not overwrite and (corpus := _find_corpus_around(url)):
+        raise CorpusError(f"{flag}: {url} lies in the corpus {corpus}; {_ADVICE}")
+
+
+def check_replaceable(
+    flag: str, url: str, is_ours: Callable[[bytes], bool], overwrite: bool
+) -> None:
+    """Refuses a folder, and a file with content that is not ours."""
     fs, path = locate(url)
     if exists(url) and fs.isdir(path):
         raise CorpusError(f"{flag}: {url} is a folder; name a file")
-    if overwrite:
-        return
-    if exists(url):
+    if exists(url) and not overwrite:
         with open_file(url) as file:
             if (head := file.read(HEAD)) and not is_ours(head):
                 raise CorpusError(f"{flag}: {url} exists and is no earlier output; {_ADVICE}")
-    if corpus := _find_corpus_around(url):
-        raise CorpusError(f"{flag}: {url} lies in the corpus {corpus}; {_ADVICE}")
 
 
 def _find_corpus_around(url: str) -> str | None:

@@ -25,6 +25,7 @@ _FIGURE = re.compile(  # a date or a number
     rf"|\d{{1,4}}(?: ?[-/] ?\d{{1,4}}){{2}}|{_NUMBER}",
     re.IGNORECASE,
 )
+_ISO_MONTH = re.compile(r"\d{4} ?[-/] ?(\d\d?)\b")
 _PART = re.compile(f"({_NUMBER})|{_MONTH}", re.IGNORECASE)
 
 
@@ -61,6 +62,8 @@ def read_values(tokens: str, record: Sequence[Value], others: Iterable[Value]) -
         tokens = _strike_out(tokens, mentions)
     values = " ; ".join(value.replace("_", " ") for _, value in record)
     given = [{*_read_parts(figure)} for figure in _FIGURE.findall(values)]
+    # In 3/4/2020 either number may be the month.
+    given = [own | {-n for n in own} if len(own) > 1 and min(own) >= 0 else own for own in given]
     for figure in _FIGURE.findall(tokens):
         parts = {*_read_parts(figure)}
         is_telling = len(parts) > 1 or min(parts) > 31  # a year is, and a lone day or month is not
@@ -81,14 +84,16 @@ def list_known_values(rows: Iterable[Mapping[str, Any]]) -> tuple[Value, ...]:
     return tuple((field, value) for field, value in frequent if votes[field, value.lower()] >= 0)
 
 
-def _read_parts(text: str) -> Iterator[float]:
-    """Its numbers, and its months as numbers."""
-    for part in _PART.finditer(text):
-        yield (
-            float(part[1].replace(",", ""))
-            if part[1]
-            else _MONTHS.index(part[0].casefold()[:3]) + 1
-        )
+def _read_parts(figure: str) -> Iterator[float]:
+    """Its numbers. A month that can be told from the day comes also as a negative number."""
+    for part in _PART.finditer(figure):
+        if part[1]:
+            yield float(part[1].replace(",", ""))
+        else:
+            month = _MONTHS.index(part[0].casefold()[:3]) + 1
+            yield from (month, -month)
+    if iso := _ISO_MONTH.match(figure):
+        yield -int(iso[1])
 
 
 def _strike_out(text: str, mentions: Iterable[Mention]) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import training
 from corpora import CorpusError
@@ -181,6 +182,9 @@ def test_no_output_goes_over_a_strangers_file(imitator, inns, tmp_path):
         write(path, overwrite=True)
         assert path.read_bytes() != mine.encode()
         write(path)
+    Figure().savefig(figure := tmp_path / "mine.pdf")
+    with pytest.raises(CorpusError, match="no earlier output"):
+        writers["a.pdf"](figure)
 
 
 # A process of its own, because pytest has set up logging in this one. Importing rich draws a

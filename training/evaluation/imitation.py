@@ -49,7 +49,9 @@ class Case:
 
     @functools.cached_property
     def errors(self) -> SlotErrors:
-        return self.matcher.count_errors(self.row, self.tokens)
+        # Given tokens may be in lower case, which hides names and codes.
+        tokens = self.matcher.tokenize(self.row, self.output.text)
+        return self.matcher.count_errors(self.row, tokens)
 
 
 def _compare_without_values(case: Case) -> Floats:

@@ -8,7 +8,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from corpora.io.files import write_atomically
-from training.evaluation.results import Results
+from training.evaluation.results import PLOT_CREATOR, Results
 
 MARKERS = "os^Dv<>PX"
 PANELS_ACROSS = 4
@@ -17,7 +17,8 @@ PANELS_ACROSS = 4
 @rc_context({"text.parse_math": False})  # a system's name may hold dollar signs
 def write_plot(url: str, results: Results) -> None:
     figure, image = (_by_selection if results.analyses else _by_distance)(results), io.BytesIO()
-    figure.savefig(image, format=url.rpartition(".")[2].lower(), dpi=150)
+    kind = url.rpartition(".")[2].lower()
+    figure.savefig(image, format=kind, dpi=150, metadata={"Creator": PLOT_CREATOR})
     with write_atomically(url) as file:
         file.write(image.getvalue())
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 FORMAT = "corpusloom-evaluation"
 FORMAT_VERSION = 1
+PLOT_CREATOR = "corpusloom results plot"
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +136,7 @@ def is_results(head: bytes) -> bool:
 
 
 def is_plot(content: bytes) -> bool:
-    return b"Matplotlib" in content  # it signs PNG, SVG and PDF
+    return PLOT_CREATOR.encode() in content
 
 
 def _score(measure: Counted, counts: Floats) -> Score:

@@ -44,7 +44,7 @@ def generate_split(
     _check_request(checkpoint, request, manifest)
     decoding = choose_decoding(manifest.kind, {k: v for k, v in keywords.items() if k not in own})
     if request.output:
-        check_destination("--output", request.output, _is_output, request.overwrite)
+        check_destination("--output", request.output, is_output, request.overwrite)
     if manifest.task.has_passages and _has_target_queries(request.split, manifest):
         print_line(
             f"the passages of {request.split} were retrieved with its targets, "
@@ -110,7 +110,7 @@ def _has_target_queries(split: str, manifest: Manifest) -> bool:
     return split == "train" or (split == "dev" and manifest.settings.get("dev_queries") != "post")
 
 
-def _is_output(head: bytes) -> bool:
+def is_output(head: bytes) -> bool:
     try:
         return list(json.loads(head.partition(b"\n")[0]))[:3] == ["id", "tokens", "text"]
     except (ValueError, TypeError, RecursionError):

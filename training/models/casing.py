@@ -12,15 +12,17 @@ class CaseCounter:
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
+        self._names: set[str] = set()
 
     def add(self, words: Sequence[str]) -> None:
         self._counts.update(proper_words(words))
-        # "New" is written so before "York", though seldom elsewhere.
-        self._counts.update(
-            f"{first} {second}"
-            for before, (first, second) in zip([".", *words], pairwise(words), strict=False)
-            if before not in ".!?" and second[0].isupper()
-        )
+        # "New" is written so before "York", though seldom elsewhere. To save memory, a pair's
+        # spellings are counted only from when it is first seen as a name.
+        for before, (first, second) in zip([".", *words], pairwise(words), strict=False):
+            key = (pair := f"{first} {second}").lower()
+            if before not in ".!?" and (second[0].isupper() or key in self._names):
+                self._names.add(key)
+                self._counts[pair] += 1
 
     def list_cased(self, known: Iterable[str]) -> tuple[str, ...]:
         """The usual spellings that have capitals: of these words, and of names made of two."""

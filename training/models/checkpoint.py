@@ -31,14 +31,15 @@ class Checkpoint:
 
 
 def write_checkpoint(url: str, checkpoint: Checkpoint) -> None:
-    model = checkpoint.model
+    model, weights = checkpoint.model, checkpoint.model.state_dict(keep_vars=True)
+    copies = {id(value): value.detach().cpu() for value in weights.values()}  # tied ones stay so
     content = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "model": checkpoint.name,
         "settings": dataclasses.asdict(model.settings),
         "vocabulary": dataclasses.asdict(model.vocabulary),
-        "weights": {name: value.cpu() for name, value in model.state_dict().items()},
+        "weights": {name: copies[id(value)] for name, value in weights.items()},
         "corpus": checkpoint.corpus,
         "step": checkpoint.step,
         "best_step": checkpoint.best_step,

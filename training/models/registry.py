@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from corpora.errors import CorpusError
+from corpora.errors import CorpusError, require_extra
 from corpora.flags import Parser, pick_given
 from corpora.rows.planned import PlannedText
 from corpora.rows.records import RecordExemplar
@@ -46,6 +46,8 @@ class Family:
         return {field.name for field in dataclasses.fields(self.settings)}
 
     def load(self) -> "type[Model]":
+        if issubclass(self.settings, PretrainedSettings):
+            require_extra("train", "transformers")
         module, _, name = self.location.partition(":")
         model: type[Model] = getattr(importlib.import_module(module), name)
         return model
@@ -94,13 +96,13 @@ def _text_presets(**paper: Any) -> dict[str, dict[str, Any]]:
     }
 
 
-def _pretrained_presets(**small: Any) -> dict[str, dict[str, Any]]:
+def _pretrained_presets(**own: Any) -> dict[str, dict[str, Any]]:
     """No paper has this model, so `paper` stands for a GPU's share of work."""
-    shared = {"clip_norm": 1.0, "dropout": 0.1}
+    shared = {"clip_norm": 1.0, "dropout": 0.1, **own}
     return {
         "paper": shared | {"batch_size": 32, "accumulate": 2, "warmup_steps": 200},
-        "small": shared | small | {"batch_size": 16, "warmup_steps": 20, "dev_examples": 256},
-        "tiny": shared | small | {"batch_size": 4, "warmup_steps": 5, "dev_examples": 32},
+        "small": shared | {"batch_size": 16, "warmup_steps": 20, "dev_examples": 256},
+        "tiny": shared | {"batch_size": 4, "warmup_steps": 5, "dev_examples": 32},
     }
 
 

@@ -9,6 +9,7 @@ import torch
 import transformers
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from safetensors.torch import load_file, save_file
 
 import training
 from corpora import CorpusError
@@ -157,6 +158,25 @@ def test_a_run_can_be_the_base_of_another(planner, towns, tmp_path):
     training.train(towns, tmp_path, **flags)
     first, second = (read_best(str(run), "").model.state_dict() for run in (planner.path, tmp_path))
     assert all(map(torch.equal, first.values(), second.values()))
+
+
+@pytest.mark.slow
+def test_a_base_keeps_an_output_layer_that_differs_from_its_embeddings(towns, base, tmp_path):
+    copy = shutil.copytree(base(T5), tmp_path / "base")
+    weights = load_file(copy / "model.safetensors")
+    weights["lm_head.weight"] = -weights["shared.weight"]
+    save_file(weights, copy / "model.safetensors", {"format": "pt"})
+    run = training.train(towns, tmp_path / "run", base_model=copy, max_steps=1, **QUICK)
+    loaded = read_best(run.path, "").model.network.state_dict()
+    assert all(loaded[name].equal(weights[name]) for name in ("shared.weight", "lm_head.weight"))
+
+
+@pytest.mark.slow
+def test_a_typed_input_is_worded_as_in_training_whatever_its_variant_and_length(model):
+    row, ask = TOWNS[0], functools.partial(model._ask_plan, bank=["a quay"])
+    assert ask(row | {"variant": None}) == ask(row | {"variant": "normal"})
+    long = ask(row | {"topic": "Žižkov " * 100})
+    assert len(long) < model.longest and model.decode(long).endswith("phrases: a quay |")
 
 
 @pytest.mark.slow

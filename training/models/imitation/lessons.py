@@ -67,7 +67,7 @@ def make_lessons(
 
 
 def _keep_closest(rows: Sequence[Row], split: Sequence[Row], share: float) -> list[Row]:
-    """Dev rows all stay: their exemplars are in another split, so all are equally far."""
+    """Rows whose exemplars are in another split, as those of dev, are equally far and all stay."""
     words = {row["id"]: row["masked"].lower().split() for row in split}
     distances = np.array(
         [normalized_distance(words[row["id"]], words.get(row["similar_id"], [])) for row in rows]

@@ -20,7 +20,7 @@ from training.console import show_progress
 from training.device import choose_dtype, mixed_precision
 from training.models.batching import Integers, Ragged, by_length
 from training.models.checkpoint import BEST, read_best
-from training.models.hugging_face import loading, padded, quietly
+from training.models.hugging_face import loading, padded
 from training.models.interface import Loss, Model
 from training.models.layers import NEVER
 from training.models.search import Hypothesis, Tensors, search_texts
@@ -39,6 +39,7 @@ Steer = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]
 PIECES_A_TOKEN = 3  # turns a limit on tokens into one on pieces, with room for rare names
 REPEAT = 4  # a run of this many pieces comes no more often than in the input, or else once
 REWARD = 2.0  # nats for a wanted piece; without it a search prefers to leave phrases out
+_KIND = "an encoder-decoder"
 _ESCAPE = re.compile(r"&#([0-9]{1,7});")
 _MARKUP = "<|"  # the first could spell a special token, and the second parts the items of an input
 
@@ -73,7 +74,7 @@ def read_base_files(name: str) -> dict[str, bytes]:
     """A model's configuration and tokeniser, which let a checkpoint open without the hub."""
     if base := _read_run(name):
         return dict(base.vocabulary.files)
-    with loading(name, "an encoder-decoder"), tempfile.TemporaryDirectory() as folder:
+    with loading(name, _KIND), tempfile.TemporaryDirectory() as folder:
         if not (config := AutoConfig.from_pretrained(name)).is_encoder_decoder:
             raise ValueError(f"a {config.model_type} model is none")
         config.save_pretrained(folder)
@@ -95,7 +96,7 @@ class Pretrained(Model):
 
     def __init__(self, settings: PretrainedSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
-        with quietly(), tempfile.TemporaryDirectory() as folder:
+        with loading(settings.base_model, _KIND), tempfile.TemporaryDirectory() as folder:
             for name, content in vocabulary.files.items():
                 (Path(folder) / Path(name).name).write_bytes(content)
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
@@ -108,10 +109,11 @@ class Pretrained(Model):
                 trust_remote_code=False,
                 attn_implementation="eager",  # a CPU's fused kernel is slow on a search's steps
             )
+            self.end, self._start = self._tokenizer.eos_token_id, config.decoder_start_token_id
+            self._opening = (empty := self._tokenizer("").input_ids)[: empty.index(self.end)]
+        self.network.register_load_state_dict_pre_hook(_untie_head)
         for embedding in self.network.get_input_embeddings(), self.network.get_output_embeddings():
             embedding.requires_grad_(settings.train_embeddings)
-        self.end, self._start = self._tokenizer.eos_token_id, config.decoder_start_token_id
-        self._opening = (empty := self._tokenizer("").input_ids)[: empty.index(self.end)]
         positions = getattr(config, "max_position_embeddings", None) or settings.max_pieces + 1
         self.longest = min(settings.max_pieces, positions - 1)
         self._spell = functools.cache(self._spell_character)
@@ -123,7 +125,7 @@ class Pretrained(Model):
         if run := _read_run(name := self.settings.base_model):
             base = run.network
         else:
-            with loading(name, "an encoder-decoder"):
+            with loading(name, _KIND):
                 base = AutoModelForSeq2SeqLM.from_pretrained(name, dtype=torch.float32)
         self.network.load_state_dict(base.state_dict())
 
@@ -277,6 +279,14 @@ class _Stepper:
         )
         places = torch.arange(len(scores), device=scores.device).view(shape)
         return scores.unflatten(0, shape), (places, written)
+
+
+def _untie_head(network: Any, weights: Mapping[str, Tensor], prefix: str, *_: Any) -> None:
+    """Flan-T5's configuration ties the output layer to the embeddings, but its weights differ."""
+    head, named = network.get_output_embeddings(), network.named_parameters(remove_duplicate=False)
+    first, *others = (weights[prefix + name] for name, value in named if value is head.weight)
+    if not all(map(first.equal, others)):
+        head.weight = torch.nn.Parameter(head.weight.detach().clone(), head.weight.requires_grad)
 
 
 def _unescape(match: re.Match[str]) -> str:

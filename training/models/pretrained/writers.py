@@ -98,6 +98,10 @@ class PretrainedPlanner(Pretrained):
     def _read_bank(self, row: Row) -> list[str]:
         return write_phrases(row)[: self.settings.max_keyphrases]
 
+    def _read_variant(self, row: Row) -> str:
+        variant = row["variant"] or "normal"
+        return variant if variant in self.vocabulary.labels["variants"] else ""
+
     def _make_pairs(self, row: Row) -> Iterator[tuple[Pieces, Pieces]]:
         examples.check_plan(row)
         bank, sentences, plan = self._read_bank(row), split_as_written(row), []
@@ -110,18 +114,19 @@ class PretrainedPlanner(Pretrained):
         yield self._ask_plan(row, bank), self.frame(plan)
 
     def _ask_plan(self, row: Row, bank: Sequence[str]) -> Pieces:
-        return self.frame(self._encode_task(f"plan {row['variant'] or ''}", row, bank))
+        return self.frame(self._encode_task(f"plan {self._read_variant(row)}", row, bank))
 
     def _ask_sentence(
         self, row: Row, steps: Sequence[Sequence[str]], before: Sequence[str]
     ) -> Pieces:
-        task = f"write {row['variant'] or ''}, {len(before) + 1} of {len(steps)}"
+        task = f"write {self._read_variant(row)}, {len(before) + 1} of {len(steps)}"
         context = self.encode(f"after: {self.escape(before[-1])}") if before else []
         return self.frame(self._encode_task(task, row, steps[len(before)]) + context)
 
     def _encode_task(self, task: str, row: Row, phrases: Iterable[str]) -> Pieces:
         topic = " ".join(row["topic"].split()[: self.settings.max_topic_words])
-        return self.encode(self.escape(f"{task}: {topic} phrases:")) + self._encode_phrases(phrases)
+        opening = self.encode(self.escape(f"{task}: {topic}"))[: self.longest // 3]
+        return opening + self.encode("phrases:") + self._encode_phrases(phrases)
 
     def _encode_phrases(self, phrases: Iterable[str]) -> Pieces:
         return [piece for each in phrases for piece in self.encode(f"{self.escape(each)} |")]
