@@ -26,7 +26,7 @@ from training.models.imitation.lessons import (
     make_lessons,
     read_exemplar,
 )
-from training.models.imitation.reranking import choose_judge, label_records
+from training.models.imitation.reranking import choose_judge, count_errors, label_records
 from training.models.interface import Row, Written
 from training.models.planning import examples
 from training.models.planning.written import order_as_said, split_as_written, write_phrases
@@ -38,7 +38,9 @@ from training.settings import PlannedDecoding, RecordDecoding
 
 K = TypeVar("K")
 
-MAX_USES = 2  # of a phrase in a plan, which stops a planner that goes round in circles
+TOPIC_USES = 2  # of a phrase of the topic in a plan; others come once, or a planner goes in circles
+# A text is as long as its exemplar, so this addition makes room for the values that did not fit.
+SPARE_SENTENCE = "It is good and has a garden."
 
 
 @dataclasses.dataclass(frozen=True)
@@ -83,7 +85,7 @@ class PretrainedPlanner(Pretrained):
                 ]
             else:
                 pairs = [*zip(rows, banks, strict=True)]
-                planners = [self._plan(bank, row["styles"], decoding) for row, bank in pairs]
+                planners = [self._plan(row, bank, decoding) for row, bank in pairs]
                 plans = self.choose([self._ask_plan(*pair) for pair in pairs], planners, decoding)
             steps = [
                 [[bank[k] for k in step] for step in plan]
@@ -139,7 +141,7 @@ class PretrainedPlanner(Pretrained):
         return {style: self._encode_head(style) for style in styles}
 
     def _plan(
-        self, bank: Sequence[str], styles: Sequence[str], decoding: PlannedDecoding
+        self, row: Row, bank: Sequence[str], decoding: PlannedDecoding
     ) -> Chooser[list[list[int]]]:
         """A sentence ends, and so does the text, once it would more likely than not have ended.
 
@@ -147,6 +149,8 @@ class PretrainedPlanner(Pretrained):
         the phrases that could come next.
         """
         phrases = {k: self._encode_phrases([phrase]) for k, phrase in enumerate(bank)}
+        styles, topic = row["styles"], row["topic"].lower()
+        most = [TOPIC_USES if phrase.lower() in topic else 1 for phrase in bank]
         plan, uses, text_goes_on = list[list[int]](), Counter[int](), 1.0
         room, chances = self.longest - 2, (yield self.end)
         for at in range(len(styles) or decoding.max_sentences):
@@ -160,7 +164,7 @@ class PretrainedPlanner(Pretrained):
             while free := {
                 k: pieces
                 for k, pieces in phrases.items()
-                if k not in step and uses[k] < MAX_USES and len(pieces) < room
+                if k not in step and uses[k] < most[k] and len(pieces) < room
             }:
                 sentence_goes_on *= _share(chances, _firsts(free), {self.end, *_firsts(heads)})
                 if sentence_goes_on < 0.5:
@@ -260,11 +264,32 @@ class PretrainedImitator(Pretrained):
 
     def write(self, rows: Sequence[Row], decoding: RecordDecoding) -> list[Written]:
         check_fields(self, rows)
-        sources = [self._ask(records.Described.of(row).record, read_exemplar(row)) for row in rows]
         with decoding_with(self, decoding):
-            found = self.search(sources, decoding, decoding.max_length, (), decoding.edit_cost)
+            found = self._describe(rows, decoding)
+            if decoding.rerank:
+                judge = choose_judge(self.vocabulary, rows)
+                faulty = [
+                    at
+                    for at, row in enumerate(rows)
+                    if all(any(count_errors(judge, row, text)) for text in found[at])
+                ]
+                freer = dataclasses.replace(decoding, edit_cost=0.0, length_penalty=1.0)
+                again = self._describe([rows[at] for at in faulty], freer, SPARE_SENTENCE)
+                for at, texts in zip(faulty, again, strict=True):
+                    found[at] += [text for text in texts if text not in found[at]]
         outputs = [[Written(text=text) for text in texts] for texts in found]
         return choose_descriptions(self, rows, outputs, decoding)
+
+    def _describe(
+        self, rows: Sequence[Row], decoding: RecordDecoding, spare: str = ""
+    ) -> list[list[str]]:
+        sources = []
+        for row in rows:
+            exemplar = (
+                f"{read_exemplar(row).rstrip(' .')}. {spare}" if spare else read_exemplar(row)
+            )
+            sources.append(self._ask(records.Described.of(row).record, exemplar))
+        return self.search(sources, decoding, decoding.max_length, (), decoding.edit_cost)
 
     def _ask(self, record: Iterable[records.Entry], exemplar: str) -> Pieces:
         """Entries are sorted, as their order may reveal the text's. Each entity has its own #."""
