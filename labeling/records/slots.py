@@ -60,8 +60,8 @@ def read_values(tokens: str, record: Sequence[Value], others: Iterable[Value]) -
         mentions = find_mentions(tokens, values)
         yield from ((mention.field, mention.value.lower()) for mention in mentions)
         tokens = _strike_out(tokens, mentions)
-    values = " ; ".join(value.replace("_", " ") for _, value in record)
-    given = [{*_read_parts(figure)} for figure in _FIGURE.findall(values)]
+    joined = " ; ".join(value.replace("_", " ") for _, value in record)
+    given = [{*_read_parts(figure)} for figure in _FIGURE.findall(joined)]
     # In 3/4/2020 either number may be the month.
     given = [own | {-n for n in own} if len(own) > 1 and min(own) >= 0 else own for own in given]
     for figure in _FIGURE.findall(tokens):

@@ -182,11 +182,11 @@ class Pretrained(Model):
         """
         longest = min(PIECES_A_TOKEN * max_tokens, self.longest - len(head) - 1)
         limits = replace(decoding, max_length=max(longest, 1))
-        owed = padded(wanted, self.network) if any(wanted) else ()
+        owed, real = padded(wanted or [[]], self.network)
 
         def steer(rows: Tensor, source: Tensor, written: Tensor, scores: Tensor) -> Tensor:
-            if owed:
-                scores = _reward_owed(*(part[rows] for part in owed), written, scores)
+            if owed.numel():
+                scores = _reward_owed(owed[rows], real[rows], written, scores)
             scores[:, self._markup] = -torch.inf
             if not written.shape[1]:
                 scores[:, self.end] = -torch.inf
