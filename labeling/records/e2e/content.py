@@ -15,6 +15,9 @@ from labeling.records.slots import SlotErrors, Value, compare_slots
 
 _mask = functools.lru_cache(maxsize=64)(mask)  # an exemplar is masked again for each system
 _FIELD_NAMES = {PRICE: re.compile("(?i)price range"), RATING: re.compile("(?i)customer rating")}
+_FILLER = re.compile(  # a model fills a frame for which the record has no value left
+    r"(?i)\bhas an? (?:restaurant|pub|coffee[ _]shop|riverside|price range)(?= [.,]|$| near\b)"
+)
 
 
 class RestaurantMatcher(Matcher):
@@ -49,7 +52,8 @@ class RestaurantMatcher(Matcher):
         # "It has a price range" speaks of a field, and gives no value for it.
         named = {field for field, words in _FIELD_NAMES.items() if words.search(tokens)}
         empty = [(field, "") for field in named - {mention.field for mention in mentions}]
-        return compare_slots(wanted, [*said, *hinted.difference(said), *empty])
+        filler = [("", words) for words in _FILLER.findall(tokens)]
+        return compare_slots(wanted, [*said, *hinted.difference(said), *empty, *filler])
 
 
 def _are_stated(tokens: str, values: Sequence[Value]) -> list[bool]:

@@ -32,6 +32,7 @@ VALUES = st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from("xyz")))
         ("e2e", VENUE, "Aromi is an expensive French pub.", {"added": 1, "wrong": 1}),
         ("e2e", VENUE, "Aromi is French, with French food.", {"missing": 1, "repeated": 1}),
         ("e2e", VENUE, "Aromi is cheap and French, with a customer rating.", {"added": 1}),
+        ("e2e", VENUE, "Aromi is cheap and French, and has a restaurant.", {"added": 1}),
         ("rotowire", PLAYER, "It had 12 points.", {}),
         ("rotowire", PLAYER, "It had 14 points and 3 assists.", {"added": 1, "wrong": 1}),
     ],

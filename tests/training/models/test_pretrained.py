@@ -20,6 +20,7 @@ from training.models.checkpoint import read_best
 from training.models.imitation import lessons
 from training.models.planning.written import order_as_said, split_as_written, write_phrases
 from training.models.pretrained.network import REPEAT, REWARD, _block_repeats, _reward_owed
+from training.models.pretrained.writers import SPARE_SENTENCE, _leaks
 from training.models.registry import MODELS
 from training.models.settings import PretrainedRecordSettings
 from training.settings import Decoding
@@ -197,6 +198,12 @@ def test_t5_small_soon_follows_a_plan_and_styles_in_cased_text(towns, tmp_path):
     phrases = ["a well-kept quay", "honours Saint McIvor"]
     text = run.write("Quillby", phrases, plan=[[1], [0]], styles=["0-10", "11-20"], rerank=True)
     assert text == "Quillby honours Saint McIvor. It has a well-kept quay."
+
+
+def test_the_spare_sentence_leaks_unless_the_inputs_have_its_words():
+    row = {"values": ["New_Inn"], "exemplar_text": "Moss is red."}
+    assert _leaks(row, f"New Inn is red. {SPARE_SENTENCE}")
+    assert not _leaks(row, "New Inn is red. It is cheap.")
 
 
 def test_sentences_and_phrases_are_as_written_even_in_an_older_corpus():

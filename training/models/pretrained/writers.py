@@ -8,6 +8,7 @@ write simple, 1 of 1: Ferry phrases: A ferry | cargo |    # 0-10: A ferry carrie
 import dataclasses
 import functools
 import itertools
+import operator
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -16,7 +17,7 @@ from typing import TypeVar
 from torch import Tensor
 
 from corpora.errors import CorpusError
-from labeling.text.faithfulness import count_faults
+from labeling.text.faithfulness import count_faults, count_said
 from training.device import decoding_with
 from training.models.imitation import records
 from training.models.imitation.decoding import check_fields, choose_descriptions
@@ -40,7 +41,7 @@ K = TypeVar("K")
 
 TOPIC_USES = 2  # of a phrase of the topic in a plan; others come once, or a planner goes in circles
 # A text is as long as its exemplar, so this addition makes room for the values that did not fit.
-SPARE_SENTENCE = "It is good and has a garden."
+SPARE_SENTENCE, _SPARE_WORDS = "It is good and new.", ("good", "new")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -276,7 +277,9 @@ class PretrainedImitator(Pretrained):
                 freer = dataclasses.replace(decoding, edit_cost=0.0, length_penalty=1.0)
                 again = self._describe([rows[at] for at in faulty], freer, SPARE_SENTENCE)
                 for at, texts in zip(faulty, again, strict=True):
-                    found[at] += [text for text in texts if text not in found[at]]
+                    found[at] += [
+                        t for t in texts if t not in found[at] and not _leaks(rows[at], t)
+                    ]
         outputs = [[Written(text=text) for text in texts] for texts in found]
         return choose_descriptions(self, rows, outputs, decoding)
 
@@ -300,6 +303,12 @@ class PretrainedImitator(Pretrained):
                 name = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", field).lower()
                 words += [self.escape(f"{name}: {value.replace('_', ' ')}"), "|"]
         return self.frame(self.encode(" ".join([*words, "style:", self.escape(exemplar)])))
+
+
+def _leaks(row: Row, text: str) -> bool:
+    """Whether a text has copied a word of the spare sentence, which no input bears out."""
+    given = " ".join([*row["values"], read_exemplar(row)])
+    return any(map(operator.gt, count_said(text, _SPARE_WORDS), count_said(given, _SPARE_WORDS)))
 
 
 def _firsts(options: Mapping[K, Pieces]) -> set[int]:
