@@ -76,9 +76,8 @@ def _front_matter(card: Card, manifest: Manifest) -> str:
     tables = tables or {"train": manifest.shards[0].table}
     files = [{"split": split, "path": f"{table}/*.parquet"} for split, table in tables.items()]
     config = {"config_name": "default", "description": shards_mark(manifest), "data_files": files}
-    return yaml.safe_dump(
-        {"pretty_name": card.title, "language": ["en"], "configs": [config]}, sort_keys=False
-    )
+    about = {"pretty_name": card.title, "language": [manifest.task.language]}
+    return yaml.safe_dump({**about, "configs": [config]}, sort_keys=False)
 
 
 def _statistics(manifest: Manifest) -> Iterator[str]:

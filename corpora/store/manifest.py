@@ -16,6 +16,8 @@ MANIFEST = "manifest.json"
 WORK = "_work"
 _SHARD_PATH = re.compile(r"\w+/part-\d+\.\w+")
 
+Aliases = dict[str, dict[str, list[str]]]  # a field, its values, and the other wordings of each
+
 
 @dataclass(frozen=True, slots=True)
 class Shard:
@@ -48,6 +50,8 @@ class Task:
     matcher: Literal["verbatim", "e2e", "rotowire"] = "verbatim"  # finds a record's values in text
     scoring_unit: Literal["row", "group"] = "row"  # the rows of a group are references of one input
     tokenizer: Literal["spacy", "treebank"] = "spacy"  # that made the tokens of planned text
+    language: str = "en"  # of the texts, as its ISO 639 code
+    aliases: Aliases = field(default_factory=dict, hash=False)  # for the matcher "verbatim"
     # These depend on a pipeline's flags. Where it leaves them None, `read_manifest` fills them in.
     splits: Literal["grouped", "random", "released"] | None = None  # the last two leak by design
     min_distance: int | None = None  # from a record to its exemplar's; both stay None if given

@@ -78,7 +78,7 @@ class Pipeline(Generic[S]):
     build: Callable[[Root, Job, S], Written]
     row_type: type[Any]  # its `kind` is the corpus's; without splits, also its main table's name
     card: Card
-    task: Task = Task()
+    task: Task | Callable[[S], Task] = Task()  # a function, where the flags decide it
     figures: Figures | None = None
     libraries: tuple[str, ...] = ()  # distributions whose version decides the rows
     resources: tuple[Resource, ...] = ()
@@ -171,7 +171,7 @@ class Pipeline(Generic[S]):
             pipeline=self.name,
             kind=self.row_type.kind,
             title=self.card.title,
-            task=self.task,
+            task=self.task(settings) if callable(self.task) else self.task,
             paper=dict(self.card.paper),
             fingerprint=digest(self.name, version, plain, input_contents(inputs)),
             settings=plain,
