@@ -8,9 +8,12 @@ import yaml
 
 from corpora.hashing import digest
 from corpora.rows.planned import SPLITS
+from corpora.rows.records import RecordExemplar
 from corpora.store.manifest import Manifest
+from corpora.store.statistics import field_shares
 
 CARD = "README.md"
+MAX_FIELDS = 40  # whose shares a table of figures lists
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ def render_card(card: Card, manifest: Manifest) -> str:
         f"# {card.title}",
         f"{card.summary} Built by corpusloom's `pipelines.{manifest.pipeline}`.",
         card.credit,
+        *_language(manifest.task.language),
         *_statistics(manifest),
         "## Read, kept and dropped",
         _table(["stage", "fate", "items"], list_funnel(manifest)),
@@ -53,10 +57,14 @@ def list_funnel(manifest: Manifest) -> Iterator[tuple[str, str, str]]:
 
 
 def list_figures(manifest: Manifest) -> Iterator[tuple[str, str, str]]:
-    """(name, ours, the paper's) for each figure that either has."""
+    """(name, ours, the paper's) for each figure that either has. The least found fields end it."""
     ours = manifest.statistics.get("figures", {})
-    for name in {**manifest.paper, **ours}:
+    shares = field_shares(ours) if manifest.kind == RecordExemplar.kind else {}
+    general = [name for name in {**manifest.paper, **ours} if name not in shares]
+    for name in [*general, *[*shares][:MAX_FIELDS]]:
         yield name, f"{ours[name]:,}" if name in ours else "", manifest.paper.get(name, "")
+    if rest := [*shares.values()][MAX_FIELDS:]:
+        yield f"% found of the other fields ({len(rest):,})", f"at least {rest[0]}", ""
 
 
 def list_overlap(manifest: Manifest) -> Iterator[tuple[str, str, str]]:
@@ -78,6 +86,14 @@ def _front_matter(card: Card, manifest: Manifest) -> str:
     config = {"config_name": "default", "description": shards_mark(manifest), "data_files": files}
     about = {"pretty_name": card.title, "language": [manifest.task.language]}
     return yaml.safe_dump({**about, "configs": [config]}, sort_keys=False)
+
+
+def _language(code: str) -> Iterator[str]:
+    if code != "en":
+        from babel import Locale
+
+        name = Locale("en").languages.get(code, "a language other than English")
+        yield f"The text is in {name} (`{code}`)."
 
 
 def _statistics(manifest: Manifest) -> Iterator[str]:

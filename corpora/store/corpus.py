@@ -67,8 +67,8 @@ class Corpus(os.PathLike[str]):
             "kind": manifest.kind,
             "rows": self._sizes(),
             "figures": {
-                name: {"ours": ours.get(name), "paper": _parse_figure(paper)}
-                for name, _, paper in list_figures(manifest)
+                name: {"ours": ours.get(name), "paper": _parse_figure(manifest.paper.get(name, ""))}
+                for name in {**manifest.paper, **ours}
             },
             "overlap": {splits: dict(shared) for splits, shared in overlap.items()},
             "counts": {stage: dataclasses.asdict(each) for stage, each in manifest.counts.items()},

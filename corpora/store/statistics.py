@@ -1,6 +1,7 @@
 """The figures of a card: sizes, means over rows, and the overlap between splits."""
 
 import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -84,8 +85,15 @@ def record_figures(row: Mapping[str, Any]) -> Iterator[tuple[str, float]]:
     yield "tokens", len(row["tokens"].split())
     yield "fields", len(row["fields"])
     yield "exemplar distance", row["distance"]
-    for found in row["found"]:
+    for field, found in zip(row["fields"], row["found"], strict=True):
         yield "% of values found in the text", 100 * found
+        yield f"% of {field} found", 100 * found
+
+
+def field_shares(figures: Mapping[str, float]) -> dict[str, float]:
+    """The figures that give the share found of one field, the lowest first."""
+    names = (name for name in figures if re.fullmatch(r"(?s)% of .* found", name))
+    return {name: figures[name] for name in sorted(names, key=lambda name: (figures[name], name))}
 
 
 def _percentages(name: str, counts: Counter[str]) -> dict[str, float]:

@@ -1,6 +1,8 @@
 import pytest
 
-from corpora.store.statistics import measure_splits, planned_text_figures
+from corpora.store.card import Card, render_card
+from corpora.store.manifest import Manifest, Shard, Task
+from corpora.store.statistics import measure_splits, planned_text_figures, record_figures
 
 
 def test_a_figure_of_sets_counts_their_distinct_members_and_shows_a_zero():
@@ -28,3 +30,33 @@ def test_each_style_gets_its_share_of_the_sentences(styles, expected):
     found = measure_splits({"train": rows}, planned_text_figures)["figures"]
     shares = {name.split()[-1]: value for name, value in found.items() if name.startswith("%")}
     assert shares == expected
+
+
+def measure_records(*records):
+    common = {"group": "a", "text": "", "tokens": "", "distance": 0}
+    rows = [common | {"fields": [*each], "found": [*each.values()]} for each in records]
+    return measure_splits({"train": rows}, record_figures)
+
+
+def card_of(**stated):
+    shards = [Shard("train/part-0.parquet", 1, 1, "")]
+    manifest = Manifest(pipeline="records", kind="record_exemplar", shards=shards, **stated)
+    return render_card(Card("", "", ""), manifest)
+
+
+def test_each_field_gets_the_share_of_its_values_that_are_found():
+    found = measure_records({"name": True, "sold on": False}, {"sold on": True})["figures"]
+    assert (found["% of name found"], found["% of sold on found"]) == (100, 50)
+
+
+def test_a_card_of_300_fields_lists_those_that_are_found_least():
+    card = card_of(statistics=measure_records({f"f{n}": n != 299 for n in range(300)}))
+    shares = [line for line in card.splitlines() if "% of f" in line]
+    assert len(shares) == 40 and shares[0].startswith("| % of f299 found | 0.0 |")
+    assert "| % found of the other fields (260) | at least 100.0 |" in card
+
+
+def test_a_card_names_any_language_but_english():
+    assert "The text is in German (`de`)." in card_of(task=Task(language="de"))
+    assert "other than English (`xx`)" in card_of(task=Task(language="xx"))
+    assert "The text is in" not in card_of()
