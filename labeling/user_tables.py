@@ -16,7 +16,7 @@ def with_own_ids(items: Sequence[Item]) -> Iterator[Item | Dropped]:
     for item in sorted(items, key=_lateness, reverse=True):
         copies[replace(item, split="")].append(item)
     for content, (item, *others) in copies.items():
-        yield replace(item, id=f"{item.id}#{digest(content)[:8]}") if len(copies) > 1 else item
+        yield replace(item, id=f"{item.id}#{_digest_item(content)}") if len(copies) > 1 else item
         yield from (Dropped(other.id, "duplicate", other.text) for other in others)
 
 
@@ -28,6 +28,12 @@ def in_one_split(group: Sequence[Item], sizes: Mapping[str, int]) -> Iterator[It
             yield replace(item, split=split)
         else:
             yield Dropped(item.id, "group_in_later_split", item.text)
+
+
+def _digest_item(item: Item) -> str:
+    content = [item.id, item.group, item.split, item.text, item.title, item.variant, item.record]
+    labels = [item.keyphrases, item.styles]
+    return digest(content + labels if any(labels) else content)[:8]
 
 
 def _lateness(item: Item) -> int:

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Settings(Distances, OwnTables):
     description_column: str | None = column_flag("description", "descriptions")
+    record_column: str | None = column_flag(
+        "record", "field[value] or act(field=value;...) records"
+    )
     fields: tuple[str, ...] = flag("a record's columns (default: all others)", (), metavar="NAME")
     ignore: tuple[str, ...] = flag("columns that are no fields", (), metavar="NAME")
     only_stated: bool = flag("leave out the values that a description does not state", False)

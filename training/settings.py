@@ -61,7 +61,11 @@ class Generation(Checked):
 class TypedText(Checked):
     topic: str | None = flag("one title or statement to write about", None, metavar="TEXT")
     keyphrases: tuple[str, ...] = flag("its bank of phrases", (), metavar="PHRASE")
-    variant: Literal["normal", "simple"] | None = flag("its global style (default: normal)", None)
+    variant: str | None = flag(
+        "its global style, such as simple (default: normal, or the model's first)",
+        None,
+        metavar="NAME",
+    )
     plan: tuple[str, ...] = flag(
         "for each sentence its phrases, counted from 0, or - for none: 0,2 - 1", (), metavar="N,N"
     )

@@ -71,9 +71,7 @@ def open_sheet(
     if _JSON_WHOLE.match(start):
         whole = decode_text(read_file(file), name, _EXPECTED, file.encoding)
         objects = read_records(whole, name, _DECODER)
-        yield _infer_header(
-            _make_row(f"row {at}", each) for at, each in enumerate(objects, start=1)
-        )
+        yield _infer_header(make_row(f"row {at}", each) for at, each in enumerate(objects, start=1))
     elif _JSON_LINES.match(start):
         yield _infer_header(_read_objects(blocks, name))
     else:
@@ -98,7 +96,7 @@ def _read_objects(blocks: Iterator[str | None], name: str) -> Iterator[Cells]:
     for line in read_json_lines(split_lines(blocks), name, _DECODER):
         place = f"line {line.number}"
         fault = "too_long" if line.fault == "too_large" else line.fault
-        yield Cells(place, (), fault, line.text) if fault else _make_row(place, line.record)
+        yield Cells(place, (), fault, line.text) if fault else make_row(place, line.record)
 
 
 def _infer_header(rows: Iterator[Cells]) -> Sheet:
@@ -162,11 +160,11 @@ def _read_parquet(opened: IO[bytes], name: str, needed: Callable[[str], bool]) -
     with damage_named():
         parquet = pq.ParquetFile(opened, buffer_size=1 << 20, pre_buffer=False)
     columns = {field.name: names(field.name, field.type) for field in parquet.schema_arrow}
-    rows = (_make_row(f"row {at}", each) for at, each in enumerate(objects(), start=1))
+    rows = (make_row(f"row {at}", each) for at, each in enumerate(objects(), start=1))
     return Sheet(tuple(itertools.chain(*columns.values())), rows)
 
 
-def _make_row(place: str, record: object) -> Cells:
+def make_row(place: str, record: object) -> Cells:
     if not isinstance(record, dict):
         return Cells(place, (), "malformed", "not an object")
     try:

@@ -1,12 +1,14 @@
 """The rows of a record-and-exemplar corpus: a description, before and after it has an exemplar."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from corpora.rows.planned import Example
 
 MASK = "<M>"
+ACT = "act:"  # opens the field of a dialogue act, as in act:inform[inform]
+ASKED = "?"  # the value of a field that an act names without a value
 
 
 @dataclass(frozen=True, kw_only=True)  # with slots, a shuffle would pickle it far more slowly
@@ -23,6 +25,7 @@ class Description:
     values: tuple[str, ...]  # each a single token, like the entities
     entities: tuple[str, ...]
     found: tuple[bool, ...]
+    written_values: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,11 +48,13 @@ class RecordExemplar(Example):
     exemplar_values: tuple[str, ...]
     exemplar_entities: tuple[str, ...]
     distance: int
-    # Older corpora lack these three columns.
+    # Older corpora lack the columns from here on.
     exemplar_text: str = field(default="", metadata={"optional": True})
     # The training row that is worded most like this one. Test rows have none.
     similar_id: str = field(default="", metadata={"optional": True})
     similar_text: str = field(default="", metadata={"optional": True})
+    # Each of `values` as a user's table spells it, since a token hides its own underscores.
+    written_values: tuple[str, ...] = field(default=(), metadata={"optional": True})
 
 
 def with_exemplar(row: Description, exemplar: Description) -> RecordExemplar:
@@ -72,6 +77,7 @@ def with_exemplar(row: Description, exemplar: Description) -> RecordExemplar:
         exemplar_entities=exemplar.entities,
         distance=record_distance(row.fields, exemplar.fields),
         exemplar_text=exemplar.text,
+        written_values=row.written_values,
     )
 
 
@@ -83,3 +89,14 @@ def record_distance(fields: Sequence[str], others: Sequence[str]) -> int:
 def single_token(value: str) -> str:
     """A value as records and tokenised text hold it: `Loch_Fyne`."""
     return "_".join(value.split())
+
+
+def write_values(row: Mapping[str, Any]) -> list[str]:
+    """A row's values as a person writes them: `Loch Fyne`, but `a_b@example.com`."""
+    written = {single_token(value): value for value in row.get("written_values") or ()}
+    return [written.get(value, value.replace("_", " ")) for value in row["values"]]
+
+
+def is_content(field: str, value: str) -> bool:
+    """Whether a text is to state the value. An act only says what kind of text is wanted."""
+    return not field.startswith(ACT) and value != ASKED

@@ -13,6 +13,7 @@ from corpora.errors import CorpusError, DamagedInput
 from corpora.flags import flag
 from corpora.rows.drops import Dropped
 from corpora.sources.user_tables import (
+    ON_REQUEST,
     USUAL_NAMES,
     Item,
     Layout,
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 
 def column_flag(role: str, holds: str) -> Any:
+    if role in ON_REQUEST:
+        return flag(f"a column of {holds}", None, metavar="NAME")
     usual = ", else ".join(USUAL_NAMES.get(role, [f"{role}, if there is one; '' for none"]))
     return flag(f"the column of {holds} (default: {usual})", None, metavar="NAME")
 
