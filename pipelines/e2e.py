@@ -18,7 +18,7 @@ from corpora.store.statistics import record_figures
 from labeling.records.e2e.descriptions import label_reference, relabel
 from pipelines.engine.command import Pipeline
 from pipelines.tabular.exemplars import RecordFiles, attach_exemplars, find_files, given_exemplars
-from pipelines.tabular.split_files import Part
+from pipelines.tabular.split_files import Part, by_source, read_parts
 
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Written
@@ -41,9 +41,16 @@ def build(root: Root, job: Job, settings: Settings) -> Written:
             raise CorpusError("--splits: the released files are in the paper's splits already")
         return given_exemplars(root, job, released, FIELDS, relabel)
     cut_by = job.seed if settings.splits == "paper" else None
-    rows = root | "Read and find values" >> job.read("rows", parts, _read, cut_by=cut_by)
+    read = job.read_whole("rows", by_source(parts), _read_source, cut_by=cut_by, limit=job.limit)
+    rows = root | "Read and find values" >> read
     with_exemplars = attach_exemplars(rows, job, "rows", settings)
     return with_exemplars | "Write" >> job.write("rows", RecordExemplar)
+
+
+def _read_source(
+    parts: tuple[Part, ...], cut_by: int | None, limit: int | None
+) -> Iterator[Description | Dropped | Skipped]:
+    return read_parts(parts, lambda part: _read(part, cut_by), limit)
 
 
 def _read(part: Part, cut_by: int | None) -> Iterator[Description | Dropped | Skipped]:

@@ -8,5 +8,9 @@ text          UTF-8 and line ends, for every source
 decoding      the encoding of a file that a person saved
 tables        CSV and TSV
 json_lines    one JSON object a line; `json_records` reads a JSON list
-sheets        a user's table in any of these formats, or Parquet, as rows of strings
+json_tables   a table that was saved as one JSON object
+parquet       Parquet files from other programs
+workbooks     the sheets of an .xlsx workbook
+values        typed and nested values as strings
+sheets        a user's table in any of these formats, as rows of strings
 """

@@ -6,6 +6,7 @@ Members are read into memory. Only `unpack_archive` writes any to disk.
 import contextlib
 import functools
 import io
+import itertools
 import lzma
 import posixpath
 import re
@@ -14,14 +15,14 @@ import tarfile
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
 from corpora.errors import CorpusError, DamagedInput
-from corpora.io.compression import CHUNK, as_file, decompress, name_content
-from corpora.io.files import Source, open_file, raising_read_errors
+from corpora.io.compression import CHUNK, as_file, decompress, name_content, read_chunks
+from corpora.io.files import Source, is_clutter, open_file, raising_read_errors
 
 MAX_BYTES = 1 << 30  # of a file or a tar archive, decompressed
 MAX_MEMBERS = 100_000
@@ -32,8 +33,9 @@ _ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|tar(\.\w+)?)$", re.IGNORECASE)
 _SPLIT_WORDS = {
     "train": r"train(ing|set)?",
     "dev": r"dev(el|elopment|set)?|val(id|idation)?",
-    "test": r"test(set)?",
+    "test": r"test(ing|set)?|h[eo]ld.?out",
 }
+_DOCUMENT_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}  # a workbook is a zip too
 _Read = Callable[[], bytes]
 
 
@@ -44,19 +46,25 @@ class File:
     source: Source
     members: tuple[str, ...] = ()  # the path in each archive that holds it, outermost first
     encoding: str = ""  # where the user names one
+    sheet: str = ""  # of a workbook
+    content: bytes | None = field(default=None, compare=False, repr=False)  # from `load_each`
 
     def __str__(self) -> str:
+        return f"{self.path}, sheet {self.sheet!r}" if self.sheet else self.path
+
+    @property
+    def path(self) -> str:
         return "/".join([self.source.url, *self.members])
 
     @property
     def name(self) -> str:
         """The base name in lower case, without a compressor's suffix."""
-        return _COMPRESSED.sub("", posixpath.basename(str(self))).lower()
+        return _COMPRESSED.sub("", posixpath.basename(self.path)).lower()
 
     @property
     def split(self) -> str | None:
         """The split that the name gives away, or else the folder's: `devset.csv`, `val/x.txt`."""
-        folder = posixpath.basename(posixpath.dirname(str(self))).lower()
+        folder = posixpath.basename(posixpath.dirname(self.path)).lower().removeprefix("split=")
         words = [*reversed(re.findall("[a-z]+", self.name)), folder]
         return next(filter(None, map(parse_split, words)), None)
 
@@ -75,19 +83,35 @@ def list_files(source: Source) -> list[File]:
 
 def read_file(file: File) -> bytes:
     """A file's decompressed content."""
-    return dict(read_each([file]))[file]
+    content = dict(read_each([file])).get(file) if file.content is None else file.content
+    if content is None:
+        raise CorpusError(f"{file}: expected a single file, found an archive; unpack it first")
+    return content
+
+
+def file_chunks(file: File) -> Iterator[bytes]:
+    """The same in pieces, so that a loose file may have any size."""
+    if not file.members:
+        chunks = read_chunks(file.source)
+        if name_content(first := next(chunks, b"")) not in ("a zip archive", "a tar archive"):
+            return itertools.chain([first], chunks)
+    return iter([read_file(file)])  # which names an archive's damage
 
 
 def read_each(files: Iterable[File]) -> Iterator[tuple[File, bytes]]:
     """The decompressed contents of several files, with one pass over each archive."""
-    wanted: dict[Source, dict[tuple[str, ...], File]] = defaultdict(dict)
-    for file in files:
-        wanted[file.source][file.members] = file
-    for source, by_path in wanted.items():
-        with open_file(source.url) as opened, raising_read_errors(opened) as watched:
-            for path, read in _walk_files(watched, source.url, MAX_DEPTH):
-                if path in by_path:
-                    yield by_path[path], read()
+    for copies, read in _walk_to(files):
+        yield from zip(copies, itertools.repeat(read()))
+
+
+def load_each(files: Sequence[File]) -> Iterator[File]:
+    """The files, ready to be read. Members hold their content, so that one pass serves them all."""
+    yield from (file for file in files if not file.members)
+    for copies, read in _walk_to(file for file in files if file.members):
+        content = None
+        with contextlib.suppress(DamagedInput):  # its reader meets that again
+            content = read()
+        yield from (replace(file, content=content) for file in copies)
 
 
 def unpack_archive(path: Path, folder: Path) -> None:
@@ -118,6 +142,17 @@ def unpack_archive(path: Path, folder: Path) -> None:
                         shutil.copy(original, target)
 
 
+def _walk_to(files: Iterable[File]) -> Iterator[tuple[list[File], _Read]]:
+    wanted: dict[Source, dict[tuple[str, ...], list[File]]] = defaultdict(dict)
+    for file in files:
+        wanted[file.source].setdefault(file.members, []).append(file)
+    for source, by_path in wanted.items():
+        with open_file(source.url) as opened, raising_read_errors(opened) as watched:
+            for path, read in _walk_files(watched, source.url, MAX_DEPTH):
+                if path in by_path:
+                    yield by_path[path], read
+
+
 def _member_parts(path: str, name: str) -> list[str]:
     """The folders and the name in a member's path. Refuses a path that leads out of the archive."""
     parts = [part for part in path.replace("\\", "/").split("/") if part != "."]
@@ -136,7 +171,7 @@ def _walk_files(file: IO[bytes], name: str, depth: int) -> Iterator[tuple[tuple[
         if count > MAX_MEMBERS:
             raise CorpusError(f"{name}: more than {MAX_MEMBERS:,} members")
         parts = _member_parts(path, name)
-        if any(part.startswith(".") or part == "__MACOSX" for part in parts):
+        if any(map(is_clutter, parts)):
             continue
         path = "/".join(parts)
         if _ARCHIVE.search(path):
@@ -154,7 +189,11 @@ def _open_members(file: IO[bytes], name: str) -> Iterator[tuple[str, _Read]] | N
             raise
         return None  # a loose file is judged by whoever reads it, if anyone does
     if found == "a zip archive":
-        return _zip_members(file, name)
+        if _COMPRESSED.search(name):  # a zip is read from its end
+            file = io.BytesIO(b"".join(_read_content(file, name)))
+        with _archive_errors(name), zipfile.ZipFile(file) as archive:
+            is_document = not _DOCUMENT_PARTS.isdisjoint(archive.namelist())
+        return None if is_document else _zip_members(file, name)
     return _tar_members(file, name) if found == "a tar archive" else None
 
 
@@ -174,7 +213,7 @@ def _zip_members(file: IO[bytes], name: str) -> Iterator[tuple[str, _Read]]:
 def _tar_members(file: IO[bytes], name: str) -> Iterator[tuple[str, _Read]]:
     def read(member: tarfile.TarInfo) -> bytes:
         if member.size > MAX_BYTES:  # a sparse member is larger than its archive
-            raise _size_error(name)
+            raise size_error(name)
         with _archive_errors(name):
             return (archive.extractfile(member) or io.BytesIO()).read()
 
@@ -216,9 +255,9 @@ def _limit_size(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
     size = 0
     for chunk in chunks:
         if (size := size + len(chunk)) > MAX_BYTES:
-            raise _size_error(name)
+            raise size_error(name)
         yield chunk
 
 
-def _size_error(name: str) -> CorpusError:
+def size_error(name: str) -> CorpusError:
     return CorpusError(f"{name}: over the limit of {MAX_BYTES >> 20:,} MiB once unpacked")

@@ -36,9 +36,10 @@ _CONTENTS = {
     "JSON": rb"\s*[\[{]",
     "a WARC file": rb"WARC/",
     "a zip archive": rb"PK\x03\x04",
-    "a tar archive": rb"(?s).{257}ustar",
+    "a tar archive": rb"(?s).{257}ustar *\x00",
     "a 7z archive": rb"7z\xbc\xaf",
     "a Parquet file": rb"PAR1",
+    "an old or encrypted Office file": rb"\xd0\xcf\x11\xe0",
     "a PDF file": rb"%PDF",
     "binary data": rb"[^\x00]*\x00",
 }

@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from corpora.errors import CorpusError, DamagedInput
-from corpora.io.archives import File, read_each
-from corpora.io.compression import content_error, name_content, read_chunks
+from corpora.io.archives import File, file_chunks, load_each
+from corpora.io.compression import content_error, name_content
 from corpora.io.text import decode_utf8, marked_encoding, normalize_text, utf8_blocks
 
 MAX_LINE = 16 << 20  # bytes, in a file that is streamed
@@ -46,12 +46,10 @@ def decode_blocks(
 
 def explain_encodings(files: Sequence[File]) -> Iterator[str]:
     """A message for each file that is not read as UTF-8. Damage is left to the file's reader."""
-    loose = ((file, read_chunks(file.source)) for file in files if not file.members)
-    members = ((file, iter([data])) for file, data in read_each(f for f in files if f.members))
     with contextlib.suppress(DamagedInput):
-        for file, chunks in itertools.chain(loose, members):
+        for file in load_each(files):
             with contextlib.suppress(DamagedInput):
-                if how := explain_encoding(chunks):
+                if how := explain_encoding(file_chunks(file)):
                     yield f"{file}: {how}"
 
 

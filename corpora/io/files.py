@@ -4,11 +4,13 @@ import contextlib
 import glob
 import hashlib
 import io
+import itertools
 import os
 import posixpath
 import re
+import sys
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import IO, Any, cast
 
@@ -20,6 +22,12 @@ from corpora.hashing import digest
 
 HASHED_WHOLE = 32 << 20  # a larger file is known by its size, its ends and its time of change
 HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.tmp")  # what a killed `write_atomically` leaves
+# Hidden files, and what desktops, editors and downloads leave beside a user's own.
+_CLUTTER = re.compile(
+    r"\..*|~\$.*|.*~|.*:Zone\.Identifier|(?:eh)?thumbs\.db|desktop\.ini|Icon\r"
+    r"|__MACOSX|__pycache__|@eaDir|\$RECYCLE\.BIN|System Volume Information|lost\+found",
+    re.IGNORECASE,
+)
 _EXTRAS = {"gs": ("gcp", "gcsfs"), "gcs": ("gcp", "gcsfs"), "s3": ("s3", "s3fs")}
 
 
@@ -161,18 +169,36 @@ def write_atomically(url: str) -> Iterator[IO[bytes]]:
             os.remove(temporary)
 
 
+def is_clutter(name: str) -> bool:
+    return bool(_CLUTTER.fullmatch(name))
+
+
 def find_sources(patterns: Iterable[str], flag: str, output: str = "") -> tuple[Source, ...]:
     """The files that paths, folders or globs name, in a fixed order, less a run's own output."""
-    urls = {url for pattern in patterns for url in _expand_pattern(pattern, flag)}
-    urls -= {url for url in urls if output and url.startswith(f"{output}/")}
+    urls: set[str] = set()
+    for pattern in patterns:
+        found = _expand_pattern(pattern, flag)
+        outside = [url for url in found if not (output and _lies_within(url, output))]
+        if not outside:
+            raise CorpusError(f"{flag}: {pattern} lies inside --output; name another folder")
+        if outside != found:
+            print(f"{flag}: the files inside --output are not read", file=sys.stderr)
+        urls.update(outside)
     sources = map(source_of, sorted(urls))
     return tuple(sorted(sources, key=lambda source: (source.name, source.fingerprint)))
 
 
-def fingerprint_name(source: Source) -> Source:
-    """For a file whose name or folder tells what it is, such as `dev.csv`: renamed, it is new."""
-    name = source.url.split("/")[-2:]
-    return replace(source, fingerprint=digest(source.fingerprint, name))
+def fingerprint_names(sources: Sequence[Source]) -> Iterator[Source]:
+    """For files whose names or folders tell what they are, such as `dev.csv`: renamed, it is new.
+
+    A name counts with its folder, and with any further folders that tell the files apart.
+    """
+    paths = [source.url.split("/") for source in sources]
+    levels = enumerate(zip(*paths, strict=False))
+    shared = next((at for at, names in levels if len(set(names)) > 1), sys.maxsize)
+    for source, path in zip(sources, paths, strict=True):
+        name = path[min(shared, len(path) - 2) :]
+        yield replace(source, fingerprint=digest(source.fingerprint, name))
 
 
 def source_of(url: str) -> Source:
@@ -194,15 +220,36 @@ def _expand_pattern(pattern: str, flag: str) -> list[str]:
     fs, path = locate(pattern)
     files = []
     for match in [path] if exists(pattern) else _glob(fs, path):
-        if fs.isdir(match):  # hidden files are an editor's or the desktop's, not data
-            files += [name for name in fs.find(match) if "/." not in name[len(match) - 1 :]]
-        elif fs.isfile(match):
+        if not fs.isdir(match):
+            if not fs.isfile(match):
+                raise CorpusError(f"{flag}: {match} is not a regular file")
             files.append(match)
+        elif isinstance(fs, LocalFileSystem):
+            files += _walk_folder(match, flag)
         else:
-            raise CorpusError(f"{flag}: {match} is not a regular file")
+            below = ((name, name[len(match) :].split("/")) for name in fs.find(match))
+            files += [name for name, parts in below if not any(map(is_clutter, parts))]
     if not files:
         raise CorpusError(f"{flag}: no file matches {pattern}")
     return [_add_protocol(fs, name) for name in files]
+
+
+def _walk_folder(folder: str, flag: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+    """The files in a local folder. Links are followed, unless they lead back up."""
+    above = (*above, folder)
+    for name in itertools.filterfalse(is_clutter, os.listdir(folder)):
+        path = posixpath.join(folder, name)
+        if os.path.isfile(path):
+            yield path
+        elif not os.path.isdir(path):
+            raise CorpusError(f"{flag}: {path} is a broken link, or no regular file")
+        elif not any(_lies_within(each, path) for each in above):
+            yield from _walk_folder(path, flag, above)
+
+
+def _lies_within(url: str, folder: str) -> bool:
+    url, folder = (each if "://" in each else os.path.realpath(each) for each in (url, folder))
+    return f"{url}/".startswith(f"{folder.rstrip('/')}/")
 
 
 def _glob(fs: Any, path: str) -> list[str]:
@@ -211,9 +258,14 @@ def _glob(fs: Any, path: str) -> list[str]:
     while folder.strip("/") and not fs.isdir(folder):
         folder = posixpath.dirname(folder)
     pattern = glob.escape(folder) + path[len(folder) :]
-    if isinstance(fs, LocalFileSystem):
-        return glob.glob(pattern, recursive=True)
-    return list(fs.glob(pattern))
+    is_here = isinstance(fs, LocalFileSystem)
+    matches = glob.glob(pattern, recursive=True) if is_here else fs.glob(pattern)
+    # A glob finds a hidden name only if it spells the dot, so such a match is meant.
+    return [
+        match
+        for match in matches
+        if not any(is_clutter(part.lstrip(".")) for part in match[len(folder) :].split("/"))
+    ]
 
 
 def _add_protocol(fs: Any, path: str) -> str:

@@ -8,7 +8,7 @@ import io
 import itertools
 import re
 import statistics
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from corpora.errors import CorpusError, DamagedInput
@@ -16,7 +16,11 @@ from corpora.io.decoding import MAX_LINE, decode_text
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows
+MAX_HEADER = 1 << 20  # characters
 _HEAD = 1 << 16  # characters in which the header is sought
+_OPEN_QUOTE = re.compile(r' *"(?:[^"]|"")*+')
+
+Wanted = Sequence[Sequence[str]]  # the columns that tell a header, each by any of its names
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
+def count_missing(columns: Iterable[str], wanted: Wanted) -> int:
+    keys = set(map(column_key, columns))
+    return sum(keys.isdisjoint(map(column_key, names)) for names in wanted)
+
+
 def read_table(content: bytes, name: str, required: Collection[str], encoding: str = "") -> Table:
     """The table whose header names all the `required` columns."""
     text = decode_text(content, name, "a CSV file", encoding)
@@ -57,20 +66,32 @@ def read_table(content: bytes, name: str, required: Collection[str], encoding: s
 
 
 def stream_table(
-    blocks: Iterator[str | None], name: str, wanted: Iterable[Iterable[str]], limit: int = MAX_LINE
+    blocks: Iterator[str | None], name: str, wanted: Wanted, limit: int = MAX_LINE
 ) -> Table:
-    """The table under the row that has most of the `wanted` columns, each by any of its names."""
+    """The table under the row that has most of the `wanted` columns."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limit))  # `_parse_rows` sets the limit
     lines, head, size = _split_blocks(blocks, name), [], 0
     while size < _HEAD and (line := next(lines, "")):
         head.append(line)
         size += len(line)
-    separator, header = _find_header([line[:_HEAD] for line in head], name, wanted)
+    separator, header = _find_header([line[:MAX_HEADER] for line in head], name, wanted)
+    if head and len(head[header.line - 1]) > MAX_HEADER:
+        raise CorpusError(f"{name}: the header is over the limit of {MAX_HEADER:,} characters")
     body = itertools.chain(head[header.line - 1 :], lines)
     rows = _parse_rows(body, name, separator, header, limit)
     sample = itertools.islice(_parse_rows(head[header.line - 1 :], name, separator), HEADER_WITHIN)
     usual = statistics.median_low([row.width for row in sample] or [0])
     return Table(header.cells, _check_rows(rows, header, usual, name))
+
+
+def grid_table(grid: Iterable[list[str]], name: str, wanted: Wanted) -> Table:
+    """Like `stream_table`, for cells that are apart already. A row's `line` is its number."""
+    trimmed = enumerate(map(_trim_cells, grid), start=1)
+    rows = [CsvRow(number, cells) for number, cells in trimmed if cells]
+    if not rows:
+        return Table((), iter(()))
+    _, header = min(_rank_headers(rows[:HEADER_WITHIN], wanted), key=lambda each: each[0])
+    return Table(header.cells, _check_rows(iter(rows[rows.index(header) :]), header, 0, name))
 
 
 def _check_rows(
@@ -100,18 +121,21 @@ def _split_blocks(blocks: Iterator[str | None], name: str) -> Iterator[str]:
         yield from io.StringIO(block)
 
 
-def _find_header(head: list[str], name: str, wanted: Iterable[Iterable[str]]) -> tuple[str, CsvRow]:
-    columns = [set(map(column_key, names)) for names in wanted]
+def _find_header(head: list[str], name: str, wanted: Wanted) -> tuple[str, CsvRow]:
     ranked = []
     for separator in SEPARATORS:
         rows = list(itertools.islice(_parse_rows(head, name, separator), HEADER_WITHIN))
-        for at, row in enumerate(rows):
-            keys, width = set(map(column_key, row.cells)), len(row.cells)
-            missing = sum(keys.isdisjoint(names) for names in columns)
-            # A note such as "Title, Our books" is narrower than the rows below it.
-            usual = statistics.median_high(len(below.cells) for below in rows[at:])
-            ranked.append(((missing, width == 1, width < usual, row.line, -width), separator, row))
+        ranked += [(rank, separator, row) for rank, row in _rank_headers(rows, wanted)]
     return min(ranked, key=lambda each: each[0])[1:] if ranked else (",", CsvRow(1, ()))
+
+
+def _rank_headers(rows: list[CsvRow], wanted: Wanted) -> Iterator[tuple[tuple[int, ...], CsvRow]]:
+    """Each row with its rank as a header. The lowest is the best."""
+    for at, row in enumerate(rows):
+        missing, width = count_missing(row.cells, wanted), len(row.cells)
+        # A note such as "Title, Our books" is narrower than the rows below it.
+        usual = statistics.median_high(len(below.cells) for below in rows[at:])
+        yield (missing, width == 1, width < usual, row.line, -width), row
 
 
 def _parse_rows(
@@ -156,18 +180,21 @@ def _parse_rows(
                 f"{name}, line {line}: a quote is left open, or the file stops early ({fault})"
             )
         for below, each in enumerate(written):
-            cells = [cell.strip() for cell in each]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield CsvRow(line + below, tuple(cells), len(each), taken[-1].endswith("\n"))
+            if cells := _trim_cells(each):
+                yield CsvRow(line + below, cells, len(each), taken[-1].endswith("\n"))
         line, size, quotes = line + len(taken), 0, 0
         taken.clear()
+
+
+def _trim_cells(written: list[str]) -> tuple[str, ...]:
+    cells = [cell.strip() for cell in written]
+    while cells and not cells[-1]:
+        cells.pop()
+    return tuple(cells)
 
 
 def _are_rows(lines: list[str], header: CsvRow) -> bool:
     """Scripts write TSV without quoting, so that a cell may well start with a quote."""
     tabs = len(header.cells) - 1
-    return lines[-1].endswith("\n") and all(
-        line.count("\t") == tabs for line in lines if line.strip()
-    )
+    is_cut = not lines[-1].endswith("\n") and _OPEN_QUOTE.fullmatch(lines[-1].split("\t")[-1])
+    return not is_cut and all(line.count("\t") == tabs for line in lines if line.strip())

@@ -1,17 +1,21 @@
-"""Plain-text documents: JSON Lines with `title` and `text`, and wikiextractor's two formats."""
+"""Plain-text documents: JSON Lines or Parquet with a `text`, and wikiextractor's two formats."""
 
 import codecs
+import contextlib
 import html
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from corpora.errors import CorpusError, DamagedInput
+from corpora.io.archives import File
 from corpora.io.compression import CHUNK, content_error, read_chunks
 from corpora.io.files import Source, open_file
 from corpora.io.json_lines import COMMENT, parse_object, read_json_lines
+from corpora.io.parquet import is_parquet, open_parquet
 from corpora.io.text import decode_utf8, normalize_text, split_lines, utf8_blocks
 from corpora.rows.drops import Dropped
 from corpora.rows.passages import Article
@@ -20,30 +24,38 @@ PART_BYTES = 64 << 20
 MAX_DOCUMENT_BYTES = 16 << 20
 
 _DOC_TAG = re.compile(r'<doc id="[^"]*" url="([^"]*)" title="(.*)">')
+_HUB_COLUMNS = {"id", "url", "title", "text"}  # of the Hub's copy of Wikipedia, an article a row
+_WIKIPEDIA_URL = re.compile(r"https?://[\w-]+\.wikipedia\.org/")
 
 
 @dataclass(frozen=True, slots=True)
 class DocumentPart:
-    """The lines that start in a range of a file's bytes, or all its lines."""
+    """A whole file, the lines that start in a range of its bytes, or some Parquet row groups."""
 
     source: Source
     span: tuple[int, int] | None = None
+    row_groups: tuple[int, ...] | None = None
 
 
 def cut_documents(sources: Iterable[Source], *, whole: bool = False) -> list[DocumentPart]:
-    """Cuts large files of uncompressed JSON Lines into parts, unless `whole`."""
+    """Cuts large files of Parquet or uncompressed JSON Lines into parts, unless `whole`."""
     parts = []
     for source in sources:
         count = 1 if whole else -(-source.size // PART_BYTES)
-        if count > 1 and _is_plain_json(source):
+        head = _read_head(source) if count > 1 else b""
+        if head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
             edges = [source.size * n // count for n in range(count + 1)]
             parts += [DocumentPart(source, span) for span in itertools.pairwise(edges)]
+        elif is_parquet(head):
+            parts += _cut_parquet(source) or [DocumentPart(source)]
         else:
             parts.append(DocumentPart(source))
     return parts
 
 
 def read_documents(part: DocumentPart) -> Iterator[Article | Dropped]:
+    if not part.span and is_parquet(next(read_chunks(part.source), b"")):
+        return _read_parquet(part)
     lines = _read_lines(part)
     if part.span and part.span[0]:
         return _read_json(part, lines)
@@ -54,6 +66,33 @@ def read_documents(part: DocumentPart) -> Iterator[Article | Dropped]:
     if first is not None:
         _check_first(part.source, first)
     return _read_json(part, lines)
+
+
+def _cut_parquet(source: Source) -> list[DocumentPart]:
+    runs: dict[int, list[int]] = defaultdict(list)
+    # A damaged file fails again in the job, where --skip_damaged can pass it.
+    with contextlib.suppress(DamagedInput), open_parquet(File(source)) as parquet:
+        for group, end in enumerate(itertools.accumulate(parquet.group_sizes())):
+            runs[end // PART_BYTES].append(group)
+    return [DocumentPart(source, row_groups=tuple(run)) for run in runs.values()]
+
+
+def _read_parquet(part: DocumentPart) -> Iterator[Article | Dropped]:
+    with open_parquet(File(part.source)) as parquet:
+        if "text" not in parquet.columns:
+            found = ", ".join(parquet.columns)[:100]
+            raise CorpusError(f'{part.source.url}: expected a column "text", found {found}')
+        is_hub_copy = parquet.columns.keys() == _HUB_COLUMNS
+        columns = [column for column in ("title", "url", "text") if column in parquet.columns]
+        for row in parquet.rows(columns, part.row_groups):
+            if isinstance(article := _make_article(row, part.source), Dropped):
+                yield article
+            elif len(article.text.encode()) > MAX_DOCUMENT_BYTES:
+                yield Dropped(article.title or part.source.name, "too_large")
+            elif is_hub_copy and article.title and _WIKIPEDIA_URL.match(article.url):
+                yield replace(article, source="wikipedia")
+            else:
+                yield article
 
 
 def _check_first(source: Source, line: str) -> None:
@@ -147,7 +186,6 @@ def _line_start(source: Source, position: int) -> int:
         return file.tell()
 
 
-def _is_plain_json(source: Source) -> bool:
+def _read_head(source: Source) -> bytes:
     with open_file(source.url) as file:
-        head = file.read(64)
-    return head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+        return file.read(64)

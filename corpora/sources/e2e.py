@@ -1,4 +1,4 @@
-"""The E2E data set (Novikova et al. 2017) and its cleaned release: CSV files of `mr` and `ref`."""
+"""The E2E data set (Novikova et al. 2017) and its cleaned release, also in the Hub's copies."""
 
 import functools
 import re
@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from corpora.errors import CorpusError
 from corpora.hashing import digest
-from corpora.io.archives import File, read_file
-from corpora.io.tables import CsvRow, column_key, read_table
+from corpora.io.archives import File
+from corpora.io.sheets import Cells, open_sheet
+from corpora.io.tables import column_key, count_missing
 from corpora.rows.drops import Dropped
 from corpora.rows.records import single_token
 
@@ -24,6 +25,10 @@ _VALUES = {
 }
 MAX_LENGTH = 10_000  # characters of a record, or of a text
 
+# The authors' names for the columns, the Hub's, and GEM's, which lists a held-out record's texts.
+_RECORD_COLUMNS = ("mr", "meaning_representation")
+_TEXT_COLUMNS = ("ref", "human_reference", "references", "target")
+_CHALLENGE_SET = re.compile(r"challenge_[a-z]+_(sample|scramble)")  # GEM's, of the same rows
 _FIELD_BY_KEY = {column_key(field): field for field in FIELDS}
 _SLOT = re.compile(r"[\s,;]*+([^\[\],]++)\[([^\[\]]*+)\][\s,;]*+")
 
@@ -42,32 +47,39 @@ class Reference:
 
 def choose_tables(files: Sequence[File]) -> list[File]:
     """The tables to read among one split's files, where a release has several."""
+    files = [file for file in files if not _CHALLENGE_SET.search(file.name)]
     tables = [file for file in files if file.name.endswith((".csv", ".tsv"))]
+    tables = tables or [file for file in files if file.name.endswith((".parquet", ".xlsx"))]
     if any("w_refs" in file.name for file in tables):
-        tables = [file for file in tables if file.name != "testset.csv"]
+        tables = [file for file in tables if not file.name.startswith("testset.")]
     # The cleaned release has each table with and without the records that recur in other splits.
     original = [file for file in tables if "-fixed." not in file.name]
     return original or [file for file in tables if ".no-ol." in file.name] or tables
 
 
 def read_references(file: File, split: str) -> Iterator[Reference | Dropped]:
-    table = read_table(read_file(file), str(file), ["mr"], file.encoding)
-    record_at, text_at = table.index("mr"), table.index("ref")
-    if record_at is None or text_at is None:
-        raise CorpusError(
-            f"{file}: records without texts (no ref column); for the test split, "
-            "use testset_w_refs.csv"
-        )
-    copies: Counter[tuple[str, str]] = Counter()
-    for row in table.rows:
-        # The release repeats rows, and the papers count them: the n-th copy has an id of its own.
-        content = " ".join(row.cells[record_at].split()), " ".join(row.cells[text_at].split())
-        copies[content] += 1
-        id = digest(split, content, copies[content])[:16]
-        if len(row.cells) > len(table.columns):
-            yield Dropped(id, "extra_cells", f"line {row.line}: {', '.join(row.cells)}")
-        else:
-            yield _make_reference(split, id, row, record_at, text_at)
+    wanted = [_RECORD_COLUMNS, _TEXT_COLUMNS]
+    with open_sheet(file, wanted, lambda column: count_missing([column], wanted) < 2) as sheet:
+        records, texts = (_find_columns(names, sheet.columns) for names in wanted)
+        if not records:
+            raise CorpusError(
+                f"{file}: found no header with the column {' or '.join(_RECORD_COLUMNS)}; "
+                f"the table starts with {', '.join(sheet.columns)[:80]!r}"
+            )
+        if not texts:
+            raise CorpusError(
+                f"{file}: records without texts (no ref column); for the test split, "
+                "use testset_w_refs.csv"
+            )
+        copies: Counter[tuple[str, str]] = Counter()
+        for row in sheet.rows:
+            written = _values(row, records)[0]
+            for text in _values(row, texts):
+                # The release repeats rows, and the papers count them: each copy has its own id.
+                content = " ".join(written.split()), " ".join(text.split())
+                copies[content] += 1
+                id = digest(split, content, copies[content])[:16]
+                yield _make_reference(split, id, row, written, text)
 
 
 @functools.lru_cache(maxsize=8192)  # a record comes with many texts
@@ -82,14 +94,25 @@ def parse_record(written: str) -> Record | None:
     return tuple(slots) if position == len(written) else None
 
 
+def _find_columns(names: Sequence[str], columns: Sequence[str]) -> list[str]:
+    return [each for name in names for each in columns if column_key(each) == column_key(name)]
+
+
+def _values(row: Cells, columns: Sequence[str]) -> list[str]:
+    """The values in the first of the columns that has any, or else one empty value."""
+    found = ([value for column, value in row.cells if column == each] for each in columns)
+    return next(filter(None, found), [""])
+
+
 def _make_reference(
-    split: str, id: str, row: CsvRow, record_at: int, text_at: int
+    split: str, id: str, row: Cells, written: str, text: str
 ) -> Reference | Dropped:
-    written, text = row.cells[record_at], row.cells[text_at]
+    if row.fault:
+        return Dropped(id, row.fault, f"{row.place}: {row.excerpt}")
     if max(len(written), len(text)) > MAX_LENGTH:
         return Dropped(id, "too_long", text)
     if (record := parse_record(written)) is None:
-        return Dropped(id, "malformed_record", f"line {row.line}: {written}")
+        return Dropped(id, "malformed_record", f"{row.place}: {written}")
     if not record:
         return Dropped(id, "no_record", text)
     if not text:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
 from corpora.errors import CorpusError
-from corpora.io.files import Source, absolute_url, find_sources, fingerprint_name
+from corpora.io.files import Source, absolute_url, find_sources, fingerprint_names
 from corpora.store.manifest import CorpusInput, read_manifest
 
 S = TypeVar("S")
@@ -25,7 +25,7 @@ def find_inputs(settings: S, output: str) -> S:
         value = getattr(settings, name)
         if hint in (Files, NamedFiles):
             sources = find_sources(value, f"--{name}", output)
-            known = sources if hint == Files else map(fingerprint_name, sources)
+            known = sources if hint == Files else fingerprint_names(sources)
             found[name] = tuple(dict.fromkeys(known))  # the same file twice is one
         elif hint == OptionalFile and value is not None:
             found[name], *others = find_sources([value], f"--{name}")

@@ -29,7 +29,7 @@ class Settings(Checked):
     wikipedia: Files = flag("English Wikipedia's XML dump, in one file or many", (), metavar="GLOB")
     crawl: Files = flag("Common Crawl WARC or WET files", (), metavar="GLOB")
     documents: Files = flag(
-        "JSON Lines with title and text, or wikiextractor's output", (), metavar="GLOB"
+        "JSON Lines or Parquet with title and text, or wikiextractor's output", (), metavar="GLOB"
     )
     domains: tuple[str, ...] = flag(
         "keep only crawl pages of these sites and their subdomains (default: all)",

@@ -1,17 +1,21 @@
 """The flags of a data set that comes in splits, and the files that they name."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar, cast
 
 from corpora.errors import CorpusError, DamagedInput
 from corpora.flags import Checked, flag
-from corpora.io.archives import File, list_files
+from corpora.io.archives import File, list_files, load_each
 from corpora.io.decoding import explain_encodings
 from corpora.io.files import Source
+from corpora.rows.drops import Damaged, Dropped, Skipped
 from corpora.rows.planned import SPLITS
 from pipelines.engine.inputs import NamedFiles
 
+Row = TypeVar("Row")
 # Picks a data set's own files, by name, among those of one split.
 Choose = Callable[[Sequence[File]], list[File]]
 
@@ -61,7 +65,7 @@ def find_parts(flags: SplitFiles, choose: Choose, expected: str) -> list[Part]:
             "name the files with --train, --dev and --test"
         )
     taken = {file for files in chosen.values() for file in files}
-    if unread := [file.source.name for file in published if not (file.members or file in taken)]:
+    if unread := [file.path for file in published if not (file.members or file in taken)]:
         print(f"Not read, as no split's file: {', '.join(unread)}", file=sys.stderr)
     for split in SPLITS:
         if sources := getattr(flags, split):
@@ -76,6 +80,33 @@ def find_parts(flags: SplitFiles, choose: Choose, expected: str) -> list[Part]:
     # A data set's JSON is UTF-8 by definition, and too large to read once more for this.
     announce_encodings([p.file for p in parts if not p.file.name.endswith((".json", ".jsonl"))])
     return parts
+
+
+def by_source(parts: Iterable[Part]) -> list[tuple[Part, ...]]:
+    """The parts of each loose file or archive, for `read_parts`."""
+    groups = defaultdict(list)
+    for part in parts:
+        groups[part.file.source].append(part)
+    return [tuple(group) for group in groups.values()]
+
+
+def read_parts(
+    parts: Sequence[Part], read: Callable[[Part], Iterable[Row]], limit: int | None
+) -> Iterator[Row]:
+    """Reads an archive's members in one pass. `--limit` and damage end only the file at hand."""
+    splits = defaultdict(list)
+    for part in parts:
+        splits[part.file].append(part.split)
+    for file in load_each([*splits]):
+        for split in splits[file]:
+            rows = 0
+            try:
+                for output in read(Part(split, file)):
+                    yield output
+                    if (rows := rows + (not isinstance(output, Dropped | Skipped))) == limit:
+                        break
+            except DamagedInput as error:
+                yield cast(Row, Damaged(str(error)))  # the job takes it out of the rows
 
 
 def announce_encodings(files: Sequence[File]) -> None:

@@ -3,6 +3,7 @@ import json
 import lzma
 import unicodedata
 
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from corpora.io.files import source_of
 from corpora.rows.passages import Article
 from corpora.sources import documents
 from corpora.sources.documents import cut_documents, read_documents
+from tests.corpora.io.test_sheets import parquet
 
 LINES = '{"title": "Ferry", "text": "A café.\\nIt floats."}\n{"text": "No title.", "url": "u"}\n'
 ARTICLES = [
@@ -100,3 +102,40 @@ def test_parts_hold_each_line_once(read, part_bytes):
 def test_a_bad_file_is_named_for_what_it_is(read, data, error, message):
     with pytest.raises(error, match=rf"my texts\.jsonl: .*{message}"):
         read(data)
+
+
+def hub_copy(count, **more):
+    rows = [
+        {"id": str(n), "url": f"https://en.wikipedia.org/wiki/{n}", "title": f"Inn {n}"}
+        | {"text": "A &lt; sign.", **more}
+        for n in range(count)
+    ]
+    return parquet(pa.Table.from_pylist(rows), row_group_size=2)
+
+
+@pytest.mark.parametrize(("pack", "part_bytes"), [(bytes, 1), (bytes, 1000), (bz2.compress, 9999)])
+def test_the_hubs_wikipedia_is_read_once_however_it_is_cut(read, pack, part_bytes):
+    assert [(a.source, a.title, a.text) for a in read(pack(hub_copy(9)), part_bytes)] == [
+        ("wikipedia", f"Inn {n}", "A &lt; sign.") for n in range(9)
+    ]
+
+
+def test_a_large_parquet_file_is_cut_between_row_groups(tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "PART_BYTES", 1)
+    (path := tmp_path / "0.parquet").write_bytes(hub_copy(5))
+    parts = cut_documents([source_of(str(path))])
+    assert [len(list(read_documents(part))) for part in parts] == [2, 2, 1]
+    path.write_bytes(hub_copy(5)[:-9])
+    assert [part.row_groups for part in cut_documents([source_of(str(path))])] == [None]
+
+
+def test_other_parquet_files_hold_plain_documents(read, monkeypatch):
+    # Paragraphs of one article share its title, and are no duplicates.
+    assert [article.source for article in read(hub_copy(1, paragraph=1))] == ["documents"]
+    monkeypatch.setattr(documents, "MAX_DOCUMENT_BYTES", 3)
+    rows = read(parquet(pa.table({"text": [None, "Long."]})))
+    assert [row.reason for row in rows] == ["malformed", "too_large"]
+    with pytest.raises(CorpusError, match='expected a column "text", found body'):
+        read(parquet(pa.table({"body": ["a"]})))
+    with pytest.raises(DamagedInput, match="stops early"):
+        read(hub_copy(9)[:-9])

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -63,6 +64,8 @@ def test_records_without_texts_point_to_the_right_file(read):
     [
         ["testset_w_refs.csv", "testset.csv", "test.md"],
         ["devset.csv", "devel-fixed.no-ol.csv"],
+        ["trainset.csv", "train-00000-of-00001.parquet"],
+        ["e2e_nlg-test.parquet", "e2e_nlg-challenge_test_scramble.parquet"],
         ["devel-fixed.no-ol.csv", "devel-fixed.csv"],
     ],
 )
@@ -74,3 +77,17 @@ def test_the_table_that_a_folder_prefers(names):
 @given(st.lists(st.tuples(st.sampled_from(FIELDS), st.text("ab£,-5", min_size=1)), max_size=9))
 def test_a_written_record_is_read_back(record):
     assert parse_record(", ".join(f"{f}[{value}]" for f, value in record)) == tuple(record)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"meaning_representation": ["name[A]"] * 2, "human_reference": ["x", "y"]},
+        {"meaning_representation": ["name[A]"] * 2, "target": ["x", "y"], "references": [[], []]},
+        {"meaning_representation": ["name[A]"], "target": ["x"], "references": [["x", "y"]]},
+    ],
+)
+def test_the_hubs_and_gems_copies_give_the_same_rows(read, tmp_path, columns):
+    pd.DataFrame(columns).assign(gem_id="g").to_parquet(path := tmp_path / "0000.parquet")
+    rows = list(read_references(File(source_of(str(path))), "train"))
+    assert rows == read("mr,ref\nname[A],x\nname[A],y\n")
