@@ -1,6 +1,7 @@
 """A topic, its phrases and perhaps a plan, as a user types them."""
 
 import re
+import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from corpora.errors import CorpusError
 from corpora.flags import from_keywords
 from training.models.interface import Model, Row
 from training.models.plain_text import tokenize_text
+from training.models.planning.variants import variant_scheme
 from training.models.ranking import show_texts
 from training.settings import PlannedDecoding, TypedText
 
@@ -24,28 +26,26 @@ def write_typed(model: Model, keywords: Mapping[str, Any], decoding: PlannedDeco
     if isinstance(plan, Iterable) and not isinstance(plan, str):
         plan = [*map(_spell_selection, plan)]
     typed = from_keywords(TypedText, {**keywords, "keyphrases": phrases, "plan": plan})
-    _check_labels(model, typed)
-    row = _make_row(model, typed)
+    check_labels(model, typed)
+    row = make_row(model, typed)
     (written,) = model.write([row], replace(decoding, oracle_plan=bool(typed.plan)))
     if len(written.get("sentences", row["plan"])) < len(row["plan"]):
         print(f"note: --max_length {decoding.max_length} cut the plan short", file=sys.stderr)
     return show_texts(written)
 
 
-def _check_labels(model: Model, typed: TypedText) -> None:
-    labels = model.vocabulary.labels
-    if typed.variant == "simple" and "simple" not in labels.get("variants", ()):
-        raise CorpusError("--variant simple: this model was trained on no such text")
-    known = labels.get("styles", ())
-    if unknown := [style for style in typed.styles if style not in known]:
-        raise CorpusError(f"--styles {unknown[0]}: this model has {', '.join(known) or 'none'}")
+def check_labels(model: Model, typed: TypedText) -> None:
+    """Refuses a variant or a style that the model has not learnt."""
+    _choose_variant(model, typed.variant)
+    _choose_styles(model, typed.styles)
     if typed.plan and typed.styles and len(typed.plan) != len(typed.styles):
         raise CorpusError(
             f"--plan has {len(typed.plan)} sentences, and --styles {len(typed.styles)}"
         )
 
 
-def _make_row(model: Model, typed: TypedText) -> Row:
+def make_row(model: Model, typed: TypedText) -> Row:
+    """The row that `model.write` takes."""
     known = model.vocabulary.ids
     hyphenated = 100 * sum("-" in word.strip("-") for word in known) > len(known)
     topic, *phrases = (
@@ -64,9 +64,33 @@ def _make_row(model: Model, typed: TypedText) -> Row:
         "written_keyphrases": [each.strip() for each in typed.keyphrases if each.strip()],
         "plan": plan,
         "sentences": [""] * len(plan),
-        "styles": typed.styles,
-        "variant": typed.variant,
+        "styles": _choose_styles(model, typed.styles),
+        "variant": _choose_variant(model, typed.variant),
     }
+
+
+def _choose_variant(model: Model, variant: str | None) -> str:
+    default = variant_scheme(model.vocabulary)[0]
+    if not variant or variant == default:
+        return default
+    known = [each or default for each in model.vocabulary.labels.get("variants", ())]
+    return _find_label("--variant", variant, [*dict.fromkeys(known)] or [default])
+
+
+def _choose_styles(model: Model, styles: Sequence[str]) -> tuple[str, ...]:
+    known = model.vocabulary.labels.get("styles", ())
+    return tuple(_find_label("--styles", style, known) for style in styles)
+
+
+def _find_label(flag: str, name: str, known: Sequence[str]) -> str:
+    """The label as the corpus spells it: a table's `Formal` has become the variant `formal`."""
+    if name in known:
+        return name
+    for label in known:
+        if label.lower().split() == name.lower().split():
+            return label
+    listed = ", ".join(map(shlex.quote, known)) or "none"
+    raise CorpusError(f"{flag} {name}: this model has {listed}")
 
 
 def _check_bank(model: Model, bank: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """Planned text as the planner reads it: lower-cased, capped, numbered and batched."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from corpora.rows.planned import ARGUMENT_STYLES, LENGTH_STYLES
 from training.models.batching import Integers, Ragged
 from training.models.casing import CaseCounter
 from training.models.interface import Row
+from training.models.planning.variants import label_variants, variant_scheme
 from training.models.settings import TextSettings
 from training.models.vocabulary import (
     END,
@@ -44,7 +46,7 @@ class Batch(NamedTuple):
     bank: Tensor  # [B, W] the words of all entries, end to end
     entry_of: Tensor  # [B, W] the entry that each belongs to; padding has -1
     place_of: Tensor  # [B, W] its place within that entry
-    simple: Tensor  # [B] the global style bit
+    variant: Tensor  # [B] the global style, by its place in `variant_scheme`
     plan: Tensor  # [B, J + 2, K] whether a step selects an entry: START, the sentences, END
     styles: Tensor  # [B, J]
     target: Tensor  # [B, T]
@@ -94,14 +96,14 @@ def build_vocabulary(rows: Iterable[Row], settings: TextSettings) -> Vocabulary:
     first_group: dict[str, str] = {}
     needed: set[str] = set()  # words of several groups, or that some row cannot copy
     styles: set[str] = set()
-    variants: set[str] = set()
+    variants: Counter[str] = Counter()
     cases = CaseCounter()
     for row in rows:
         words, group = words_of(row, settings), row["group"]
         source, text = [*words.topic, *chain(*words.phrases)], [*chain(*words.sentences)]
         counts.update(source + text)
         styles.update(row["styles"])
-        variants.add(row["variant"])
+        variants[row["variant"]] += 1
         for sentence in row["sentences"]:
             cases.add(sentence.split())
         if settings.rare_words == "copy":
@@ -112,7 +114,7 @@ def build_vocabulary(rows: Iterable[Row], settings: TextSettings) -> Vocabulary:
         # A small corpus fits the vocabulary whole, and would never show an unknown word to copy.
         counts = Counter({word: counts[word] for word in needed})
     words_kept = most_frequent(counts, settings.vocabulary_size)
-    labels = {"styles": choose_style_scheme(styles), "variants": tuple(sorted(variants))}
+    labels = {"styles": choose_style_scheme(styles), **label_variants(variants)}
     return Vocabulary(words_kept, labels, cases.list_cased(words_kept))
 
 
@@ -128,8 +130,9 @@ class PlannedExamples:
     def __init__(self, rows: Iterable[Row], vocabulary: Vocabulary, settings: TextSettings) -> None:
         self._vocabulary, self._settings = vocabulary, settings
         self._style_ids = {style: i for i, style in enumerate(vocabulary.labels["styles"])}
+        self._variant_ids = {name: i for i, name in enumerate(variant_scheme(vocabulary))}
         self._topic, self._bank, self._entry_of = Ragged(), Ragged(), Ragged("h")
-        self._target, self._styles, self._simple = Ragged(), Ragged("h"), bytearray()
+        self._target, self._styles, self._variants = Ragged(), Ragged("h"), array("q")
         self._selecting_step, self._selected_entry = Ragged(), Ragged("h")
         self._tally: Counter[str] = Counter()
         for row in rows:
@@ -147,7 +150,7 @@ class PlannedExamples:
         self._entry_of.append(k for k, entry in enumerate(entries) for _ in entry)
         sentences = ([*vocabulary.target_ids(s, unknown), SENTENCE_END] for s in words.sentences)
         self._target.append(chain(*sentences))
-        self._simple.append(row["variant"] == "simple")
+        self._variants.append(self._variant_ids.get(row["variant"], 0))
 
         count = len(words.sentences)
         styles = row["styles"][:count] or [""] * count
@@ -192,7 +195,7 @@ class PlannedExamples:
             "bank": self._bank.padded(rows, PAD),
             "entry_of": entry_of,
             "place_of": (columns - np.maximum.accumulate(entry_starts, 1)) * (entry_of >= 0),
-            "simple": np.asarray(self._simple)[rows].astype(np.float32),
+            "variant": np.asarray(self._variants)[rows],
             "plan": plan,
             "styles": styles,
             "target": target,
@@ -202,7 +205,7 @@ class PlannedExamples:
             "real_tokens": np.flatnonzero(target != PAD),
             "real_topic_words": np.flatnonzero((topic != PAD) & (topic != END)),
         }
-        return Batch(**{name: torch.from_numpy(array) for name, array in arrays.items()})
+        return Batch(**{name: torch.from_numpy(each) for name, each in arrays.items()})
 
 
 def unknown_words(row: Row, vocabulary: Vocabulary, settings: TextSettings) -> list[str]:

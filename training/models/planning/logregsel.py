@@ -9,6 +9,7 @@ from training.models.interface import Loss, Row
 from training.models.planning.decoding import Draft, list_selected
 from training.models.planning.examples import FIRST_PHRASE, Batch, members
 from training.models.planning.text_model import TextModel
+from training.models.planning.variants import variant_scheme
 from training.models.settings import TextSettings
 from training.models.vocabulary import Vocabulary
 from training.settings import PlannedDecoding
@@ -17,13 +18,14 @@ from training.settings import PlannedDecoding
 class LogRegSel(TextModel):
     def __init__(self, settings: TextSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
-        self.by_variant = nn.Linear(settings.embedding_size, 2)  # normal, simple
+        self.by_variant = nn.Linear(settings.embedding_size, len(variant_scheme(vocabulary)))
 
     def scores(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The logit of each phrase [B, K - 2], and whether it is no padding."""
         words = members(batch)[:, FIRST_PHRASE:]
-        normal, simple = self.by_variant(words.float() @ self.embedding(batch.bank)).unbind(-1)
-        return simple.where(batch.simple.bool().unsqueeze(1), normal), words.any(-1)
+        by_variant = self.by_variant(words.float() @ self.embedding(batch.bank))
+        own = batch.variant.view(-1, 1, 1).expand(-1, words.shape[1], 1)
+        return by_variant.gather(2, own).squeeze(2), words.any(-1)
 
     def forward(self, batch: Batch, step: int | None = None) -> dict[str, Loss]:
         scores, real = self.scores(batch)

@@ -33,6 +33,7 @@ from training.models.planning.examples import FIRST_PHRASE, Batch, build_vocabul
 from training.models.planning.language_model import hand_over
 from training.models.planning.plans import Planned, Plans, make_plans, selection_loss, style_loss
 from training.models.planning.text_model import Writer, next_words
+from training.models.planning.variants import variant_scheme
 from training.models.search import Tensors
 from training.models.settings import PlannerSettings
 from training.models.vocabulary import END, PAD, SENTENCE_END, START, Vocabulary
@@ -54,7 +55,7 @@ class Memory(NamedTuple):
     entry_of: Tensor  # [B, W]
     source: Tensor  # [B, L + W] the ids of the topic, then of the bank
     before: Tensor  # [B, W] the id before each word within its phrase, or -1
-    simple: Tensor  # [B]
+    variant: Tensor  # [B, G] a bit for each variant but the default
     summary: Tensor  # [B, H] of the topic
 
 
@@ -73,18 +74,19 @@ class Planner(Writer):
         super().__init__(settings, vocabulary)
         e, h, layers = settings.embedding_size, settings.hidden_size, settings.layers
         self.style_count = s = len(vocabulary.labels["styles"])
+        self.variant_bits = g = len(variant_scheme(vocabulary)) - 1
         self.dropout = nn.Dropout(settings.dropout)
 
         self.place = nn.Embedding(PLACES, e)
         self.encoder = BiLSTM(e, h) if settings.encoder == "bilstm" else nn.Linear(e, h)
         self.reader = BiLSTM(e, h)
 
-        self.planner = LSTM(h + 1, h, layers, settings.dropout)
+        self.planner = LSTM(h + g, h, layers, settings.dropout)
         self.w_v = nn.Linear(h, 1)
         self.w_c = nn.Linear(h, h, bias=False)
         self.w_b = nn.Linear(h, h, bias=False) if settings.selection == "bilinear" else None
         self.stylist = (
-            nn.Sequential(nn.Linear(2 * h + 1, h), nn.Tanh(), nn.Linear(h, s)) if s else None
+            nn.Sequential(nn.Linear(2 * h + g, h), nn.Tanh(), nn.Linear(h, s)) if s else None
         )
 
         self.w_ws, self.w_ww = nn.Linear(h, h), nn.Linear(e, h, bias=False)
@@ -139,7 +141,8 @@ class Planner(Writer):
             entry_of=batch.entry_of,
             source=torch.cat([batch.topic, batch.bank], 1),
             before=batch.bank.roll(1, 1).where(batch.place_of > 0, -1),
-            simple=batch.simple,
+            variant=batch.variant.unsqueeze(1)
+            == 1 + torch.arange(self.variant_bits, device=device),
             summary=summary,
         )
 
@@ -153,8 +156,8 @@ class Planner(Writer):
     ) -> tuple[Planned, State]:
         """Section 3.2. `selected` [B, J, K] is v_j, and `history` the sum of v_0 to v_j."""
         m = selected @ memory.entries  # Eq. 2: [B, J, H]
-        bit = memory.simple.view(-1, 1, 1).expand(-1, m.shape[1], 1)
-        m = torch.cat([m, bit.to(m.dtype)], -1)  # section 4.2: the global style
+        bits = memory.variant.unsqueeze(1).expand(-1, m.shape[1], -1)
+        m = torch.cat([m, bits.to(m.dtype)], -1)  # section 4.2: the global style
         s, state = self.planner(m, state)  # Eq. 1
         query = self.w_c(history @ memory.entries)  # Eq. 3, times W^c
         if self.w_b is not None:  # w_v s_j alone adds the same number to every phrase

@@ -19,6 +19,7 @@ from training.models.layers import (
 from training.models.planning.decoding import Draft
 from training.models.planning.examples import Batch
 from training.models.planning.text_model import Writer, next_words
+from training.models.planning.variants import variant_scheme
 from training.models.search import Tensors
 from training.models.settings import Seq2SeqSettings
 from training.models.vocabulary import END, PAD, SPECIALS, START, UNKNOWN, Vocabulary
@@ -34,7 +35,8 @@ class Seq2Seq(Writer):
         super().__init__(settings, vocabulary)
         e, h, layers = settings.embedding_size, settings.hidden_size, settings.layers
         self.dropout = nn.Dropout(settings.dropout)
-        self.role, self.variant = nn.Embedding(3, e), nn.Embedding(2, e)
+        self.role = nn.Embedding(3, e)
+        self.variant = nn.Embedding(len(variant_scheme(vocabulary)), e)
         self.encoder = BiLSTM(e, h)
         self.decoder = LSTM(e, h, layers, settings.dropout)
         self.w_a, self.w_o = nn.Linear(h, h, bias=False), nn.Linear(2 * h, h)
@@ -47,7 +49,7 @@ class Seq2Seq(Writer):
         roles = F.pad(FIRST_WORD + (batch.place_of > 0), (batch.topic.shape[1], 0))
         order = (words == PAD).byte().argsort(stable=True)  # the topic's padding goes to the end
         source, roles = words.gather(1, order), roles.gather(1, order)
-        variant = self.variant(batch.simple.long()).unsqueeze(1)
+        variant = self.variant(batch.variant).unsqueeze(1)
         inputs = self.embedding(source) + self.role(roles) + variant
         states, summary = self.encoder(inputs, source != PAD)
         hidden = summary[:, None, None].expand(-1, 1, self.settings.layers, -1)

@@ -1,6 +1,7 @@
 """What all models of planned text share: their rows, their words, and how they write."""
 
 import functools
+import sys
 from abc import abstractmethod
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,6 +22,7 @@ from training.models.layers import WordEmbedding
 from training.models.planning import examples
 from training.models.planning.decoding import Draft, find_spellings, finish_text, search_sentences
 from training.models.planning.examples import Batch, PlannedExamples, unknown_words
+from training.models.planning.variants import variant_scheme
 from training.models.ranking import gather_best, rank_candidates
 from training.models.search import Tensors
 from training.models.settings import TextSettings
@@ -64,6 +66,10 @@ class TextModel(Model):
     def write(self, rows: Sequence[Row], decoding: PlannedDecoding) -> list[Written]:
         if (decoding.oracle_plan or rows[0]["styles"]) and not self.follows_plans:
             raise CorpusError("this model follows no plan or styles; the planner does")
+        scheme = variant_scheme(self.vocabulary)
+        if unknown := {row["variant"] for row in rows if row["variant"]}.difference(scheme):
+            names = ", ".join(map(repr, sorted(unknown)))
+            print(f"note: this model does not tell {names} from {scheme[0]!r}", file=sys.stderr)
         drafts = gather_in_order(self.draft(rows, decoding), len(rows), "decoding")
         common = set(self.vocabulary.words[:COMMON_WORDS])
         usual, texts = index_spellings(self.vocabulary.cased), []

@@ -28,7 +28,7 @@ def test_a_batch_worked_by_hand():
         "bank": [[START, END, rye, the, mill], [START, END, PAD, PAD, PAD]],
         "entry_of": [[0, 1, 2, 3, 3], [0, 1, -1, -1, -1]],
         "place_of": [[0, 0, 0, 0, 1], [0] * 5],
-        "simple": [1, 0],
+        "variant": [1, 0],
         "plan": [
             [[1, 0, 0, 0], [0, 0, 1, 1], [0, 0, 0, 0], [0, 1, 0, 0]],
             [[1, 0, 0, 0], [0, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 0]],

@@ -90,6 +90,9 @@ def test_the_planner_starts_from_the_language_model(sample, tmp_path):
         assert torch.equal(theirs[name], ours[name])
     one, other = (m.embedding.weight[m.vocabulary.ids["fares"]] for m in (lm, planner))
     assert torch.equal(one, other)
+    three = write_corpus(tmp_path / "three", [row(variant=name) for name in "abc"])
+    varied = untouched(three, tmp_path / "varied", "--pretrained", run, "--encoder=bilstm")
+    assert varied.variant_bits == 2 and torch.equal(varied.w_ww.weight, lm.w_ww.weight)
     with pytest.raises(CorpusError, match="needs --hidden_size 64"):
         untouched(corpus, tmp_path / "other", "--pretrained", run, "--hidden_size=8")
     with pytest.raises(CorpusError, match="build the corpus with --unpaired"):
