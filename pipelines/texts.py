@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from corpora.errors import CorpusError
 from corpora.flags import flag
 from corpora.rows.planned import PlannedText
 from corpora.sources.user_tables import Layout
 from corpora.store.card import Card
-from corpora.store.statistics import planned_text_figures
+from corpora.store.manifest import Manifest, Task
+from corpora.store.statistics import Observation, planned_text_figures
 from labeling.resources import SPACY_MODEL
+from labeling.text.own_labels import has_labels, spread_styles
 from labeling.text.plans import MAX_WORDS, choose_rules, plan_items, usable_text
+from labeling.text.spacy_models import check_model, find_model
 from pipelines.engine.command import Pipeline
 from pipelines.engine.inputs import OptionalFile
 from pipelines.tabular.user_tables import OwnTables, column_flag, read_own_tables
@@ -21,14 +26,28 @@ if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Written
     from pipelines.engine.job import Job
 
+FOUND = "% of keyphrases found in the text"
+FEW_FOUND = 50  # per cent
+
 
 @dataclass(frozen=True)
 class Settings(OwnTables):
-    variant_column: str | None = column_flag("variant", "variants, such as normal and simple")
+    variant_column: str | None = column_flag(
+        "variant", "variants of any names, such as normal and simple"
+    )
     text_column: str | None = column_flag("text", "texts")
     title_column: str | None = column_flag("title", "titles")
-    styles: Literal["length", "argument"] = flag(
-        "a sentence's style: its length, or whether it is a claim, premise or functional", "length"
+    keyphrases_column: str | None = flag(
+        "the column of your own keyphrases, in place of ours", None, metavar="NAME"
+    )
+    styles_column: str | None = flag(
+        "the column of your own styles, one for a text or one a sentence; implies --styles column",
+        None,
+        metavar="NAME",
+    )
+    styles: Literal["length", "argument", "column"] = flag(
+        "a sentence's style: its length, whether it is a claim, premise or functional, or yours",
+        "length",
     )
     max_words: int = flag("drop a longer text", MAX_WORDS, minimum=1)
     style_rules: OptionalFile = flag(
@@ -36,30 +55,77 @@ class Settings(OwnTables):
         None,
         metavar="FILE",
     )
-    any_language: bool = flag(
-        "keep texts that are not English, although their labels are poor", False
+    spacy_model: str | None = flag(
+        "an installed spaCy model or its folder, which sets the language (default: en_core_web_sm)",
+        None,
+        metavar="NAME",
     )
+    any_language: bool = flag(
+        "keep texts in another language than the model's, although their labels are poor", False
+    )
+    # No flag: `prepare` fills it in, so that other weights under one name make another corpus.
+    spacy_model_checksum: str | None = None
 
 
-def with_implied_styles(settings: Settings) -> Settings:
-    """The manifest must not say that the styles are lengths when rules give them."""
-    return replace(settings, styles="argument") if settings.style_rules else settings
+def prepare(settings: Settings) -> Settings:
+    """The manifest must say where the styles come from, and which model made the labels."""
+    styles = "argument" if settings.style_rules else settings.styles
+    if settings.styles_column:
+        if styles == "argument":
+            raise CorpusError("--styles_column: leave out --styles argument and --style_rules")
+        styles = "column"
+    elif settings.styles == "column":
+        raise CorpusError("--styles column: needs --styles_column")
+    if model := find_model(settings.spacy_model):
+        check_model(model, for_phrases=not settings.keyphrases_column)
+    return replace(settings, styles=styles, spacy_model_checksum=model.checksum if model else None)
+
+
+def task(settings: Settings) -> Task:
+    model = find_model(settings.spacy_model)
+    own_styles = bool(settings.style_rules or settings.styles_column)
+    return Task(language=model.language if model else "en", own_styles=own_styles)
 
 
 def build(root: Root, job: Job, settings: Settings) -> Written:
     layout, title = Layout(settings.named_columns()), attrgetter("title")
-    rules = choose_rules(
-        settings.styles, settings.style_rules.url if settings.style_rules else None
-    )
-    return (
+    model = find_model(settings.spacy_model)
+    language = model.language if model else "en"
+    rules_file = settings.style_rules.url if settings.style_rules else None
+    rules = choose_rules(settings.styles, rules_file, language)
+    own_phrases, own_styles = bool(settings.keyphrases_column), bool(settings.styles_column)
+    rows = (
         read_own_tables(root, job, settings, layout)
         | "Keep usable texts"
         >> job.each(
-            "rows", usable_text, max_words=settings.max_words, any_language=settings.any_language
+            "rows",
+            usable_text,
+            max_words=settings.max_words,
+            any_language=settings.any_language,
+            language=language,
         )
-        | "Label" >> job.batched("rows", title, plan_items, rules=rules, seed=job.seed)
-        | "Write" >> job.write("rows", PlannedText)
+        | "Keep labelled texts"
+        >> job.each("rows", has_labels, keyphrases=own_phrases, styles=own_styles)
+        | "Label" >> job.batched("rows", title, plan_items, rules=rules, seed=job.seed, model=model)
     )
+    if own_styles:
+        rows = rows | "A style a sentence" >> job.each("rows", spread_styles)
+    return rows | "Write" >> job.write("rows", PlannedText)
+
+
+def figures(row: Mapping[str, Any]) -> Iterator[Observation]:
+    yield from planned_text_figures(row)
+    selected = {index for step in row["plan"] for index in step}
+    yield from ((FOUND, 100 * (index in selected)) for index in range(len(row["keyphrases"])))
+
+
+def warnings(manifest: Manifest) -> Iterator[str]:
+    found = manifest.statistics["figures"].get(FOUND, 100)
+    if manifest.settings["keyphrases_column"] and found < FEW_FOUND:
+        yield (
+            f"only {found:.0f}% of your keyphrases are in their texts word for word; "
+            "no plan selects the others, so a model does not learn to use them"
+        )
 
 
 PIPELINE = Pipeline(
@@ -67,8 +133,10 @@ PIPELINE = Pipeline(
     settings=Settings,
     build=build,
     row_type=PlannedText,
-    prepare=with_implied_styles,
-    figures=planned_text_figures,
+    prepare=prepare,
+    task=task,
+    figures=figures,
+    warnings=warnings,
     libraries=("spacy", "py3langid"),
     resources=(SPACY_MODEL,),
     card=Card(

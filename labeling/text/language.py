@@ -1,4 +1,4 @@
-"""Whether a text is plainly not English. In doubt it is English, so that no sound row is lost."""
+"""Whether a text is plainly in another language. In doubt it is not, so no sound row is lost."""
 
 import re
 
@@ -9,19 +9,25 @@ _ENGLISH = frozenset(
 )
 _ASIDE = re.compile(r'\([^()]*\)|"[^"]*"')
 _ENOUGH = 0.08  # this share of those words settles it
-_MARGIN = 25  # by which the log-likelihood of another language must exceed that of English
+_MARGIN = 25  # by which the log-likelihood of another language must exceed that of the expected one
 _SAMPLE = 2000  # characters
+# The identifier confuses these, or has another code for them than spaCy has.
+_KIN = ({"nb", "nn", "no"}, {"bs", "hr", "sr"}, {"id", "ms"}, {"wuu", "yue", "zh"})
 
 
-def foreign_language(text: str) -> str | None:
-    """The ISO 639 code of the text's language, unless that may be English."""
+def foreign_language(text: str, expected: str = "en") -> str | None:
+    """The ISO 639 code of the text's language, unless that may be the expected one."""
     # Names, and glosses in brackets or quotation marks, are often foreign in an English text.
     prose = _ASIDE.sub(" ", text[:_SAMPLE])
     words = [word for word in prose.split() if not word[0].isupper()]
-    if sum(word in _ENGLISH for word in words) >= _ENOUGH * len(words):
+    is_english = sum(word in _ENGLISH for word in words) >= _ENOUGH * len(words)
+    if not words or (is_english and expected == "en"):
         return None
     import py3langid
 
     scores = dict(py3langid.rank(" ".join(words)))
     best = str(next(iter(scores)))
-    return best if scores[best] - scores["en"] > _MARGIN else None
+    kin = next((codes for codes in _KIN if expected in codes), {expected})
+    # A language that the identifier does not know cannot be checked.
+    own = max((scores[code] for code in scores.keys() & kin), default=scores[best])
+    return best if scores[best] - own > _MARGIN else None

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from labeling.text.words import MAX_TOKENS, Range, Word, uncut
+from labeling.text.words import MAX_TOKENS, Range, Word, merge_pieces
 
 Words = Sequence[Word]  # those of a sentence
 
@@ -63,13 +63,8 @@ _FIXED = re.compile(
 
 def noun_phrases(words: Words, topic: Sequence[str] = ()) -> list[Range]:
     """Phrases that do not overlap, in their order. The tokens of `topic` are never parted."""
-    pieces = [*_chunks(words), *_names(words), *_fixed_expressions(words), *_mentions(words, topic)]
-    merged: list[Range] = []
-    for start, end in sorted(uncut(words, *piece) for piece in pieces):
-        if merged and start < merged[-1][1]:
-            merged[-1] = merged[-1][0], max(merged[-1][1], end)
-        else:
-            merged.append((start, end))
+    pieces = [*_chunks(words), *_names(words), *_fixed_expressions(words)]
+    merged = merge_pieces(words, pieces, topic)
     phrases = [part for phrase in merged for part in _short_parts(words, *phrase)]
     return _joined(words, _joined(words, phrases, _is_one_name), _is_one_term)
 
@@ -177,13 +172,6 @@ def _fixed_expressions(words: Words) -> Iterator[Range]:
         part = "title" if found["title"] else 0
         start, offset = start + text.count(" ", offset, found.start(part)), found.start(part)
         yield start, start + found[part].count(" ") + 1
-
-
-def _mentions(words: Words, topic: Sequence[str]) -> Iterator[Range]:
-    if 0 < len(topic) <= MAX_TOKENS:
-        for i in (i for i, word in enumerate(words) if word.text == topic[0]):
-            if [word.text for word in words[i : i + len(topic)]] == list(topic):
-                yield i, i + len(topic)
 
 
 def _short_parts(words: Words, start: int, end: int) -> Iterator[Range]:

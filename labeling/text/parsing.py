@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from corpora.errors import CorpusError
 from labeling.resources import SPACY_MODEL, find
 from labeling.text.attributes import Attributes, set_attribute
 from labeling.text.encoder import Encoder
 from labeling.text.sentences import ABBREVIATIONS, INSIDE, START, blocks, sentence_starts
+from labeling.text.spacy_models import SpacyModel, load_model
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -25,35 +27,46 @@ LONGEST_WORD = 200
 _FEW_TEXTS = 5  # below this many in a batch, the parser's own loop is the faster one
 _ENCODER_BATCH = 40_000  # tokens; the more, the fewer words are embedded twice
 _PARSER_BATCH = 6000  # tokens, of which each takes 4 kB
+_CHOSEN_BATCH = 32  # texts that another model than ours parses at once
 _LOCK = threading.Lock()  # a worker's threads share one model, and spaCy's vocabulary is mutable
 
 
-def parse(texts: Iterable[str], lemmas: bool = True) -> list[Doc]:
+def parse(texts: Iterable[str], lemmas: bool = True, model: SpacyModel | None = None) -> list[Doc]:
     """Tags, parts of speech, dependencies, sentences and, if wanted, lemmas.
 
-    Give many texts at once, because batches are faster.
+    Give many texts at once, because batches are faster. Without a `model`, ours parses them.
     """
     with _LOCK:
-        return _model().annotate(map(_model().prepare, texts), lemmas, parser=True)
+        if model:
+            return _parse_with(_chosen(model), texts)
+        docs = (_prepare(_model().tokenizer, text) for text in texts)
+        return _model().annotate(docs, lemmas, parser=True)
 
 
 def tag(texts: Iterable[str], lemmas: bool = True) -> list[Doc]:
     """Like `parse`, but faster and without dependencies. Sentences end by punctuation alone."""
     with _LOCK:
-        docs = (_model().prepare(text, decide=True) for text in texts)
+        docs = (_prepare(_model().tokenizer, text, decide=True) for text in texts)
         return _model().annotate(docs, lemmas, parser=False)
 
 
-def tokenize(text: str) -> list[str]:
+def tokenize(text: str, model: SpacyModel | None = None) -> list[str]:
     """The tokens that `parse` would give, at a small part of its cost."""
     with _LOCK:
-        return [token.text for token in _model().tokenizer(" ".join(text.split()))]
+        tokenizer = (_chosen(model) if model else _model()).tokenizer
+        return [token.text for token in tokenizer(" ".join(text.split()))]
+
+
+def tokenize_in(language: str, text: str) -> list[str]:
+    """The tokens that spaCy's rules for a language give, where no model is at hand."""
+    with _LOCK:
+        return [token.text for token in _blank(language).tokenizer(" ".join(text.split()))]
 
 
 def split_sentences(text: str) -> list[str]:
     """Tokenised sentences by punctuation alone, for text that is too plentiful to parse."""
     with _LOCK:
-        doc = _model().prepare(text, decide=True)
+        doc = _prepare(_model().tokenizer, text, decide=True)
     return list(map(joined, doc.sents))
 
 
@@ -90,19 +103,6 @@ class _Model:
             for layer in component.model.walk():
                 layer.ops = ops
 
-    def prepare(self, text: str, decide: bool = False) -> Doc:
-        """Tokens, with the limits on where sentences start. `decide` leaves no start open."""
-        parts = list(blocks(text))  # single-spaced, as spaCy makes tokens of other white space
-        doc: Doc = self.tokenizer(" ".join(parts))
-        if parts:
-            offsets = itertools.accumulate((len(part) + 1 for part in parts[:-1]), initial=0)
-            places = doc.to_array("IDX").tolist()
-            starts = sentence_starts(doc, [bisect.bisect_left(places, at) for at in offsets])
-            if decide:
-                starts = [start or _guess_start(doc[i]) for i, start in enumerate(starts)]
-            set_attribute(doc, "SENT_START", starts)
-        return doc
-
     def annotate(self, docs: Iterable[Doc], lemmas: bool, parser: bool) -> list[Doc]:
         docs = list(docs)
         # How BLAS rounds depends on its number of threads, and the labels must not.
@@ -130,6 +130,55 @@ class _Model:
             unfinished = self._parser.transition_states(unfinished, scorer.predict(unfinished))
         scorer.clear_memory()
         return states
+
+
+@functools.lru_cache(maxsize=1)
+def _chosen(model: SpacyModel) -> Any:
+    return _with_our_limits(load_model(model))
+
+
+@functools.cache
+def _blank(language: str) -> Any:
+    import spacy
+
+    try:
+        return _with_our_limits(spacy.blank(language))
+    except ImportError as error:  # some languages need a library of their own
+        raise CorpusError(f"spaCy cannot tokenise the language {language!r}: {error}") from error
+
+
+def _with_our_limits(nlp: Any) -> Any:
+    from spacy.tokenizer import Tokenizer
+
+    if isinstance(nlp.tokenizer, Tokenizer):  # Chinese and Japanese have another kind
+        if nlp.lang == "en":
+            nlp.tokenizer = _tuned(nlp.tokenizer)
+        else:
+            own = nlp.tokenizer.token_match or (lambda word: False)
+            nlp.tokenizer.token_match = lambda word: len(word) > LONGEST_WORD or own(word)
+    return nlp
+
+
+def _parse_with(nlp: Any, texts: Iterable[str]) -> list[Doc]:
+    from threadpoolctl import threadpool_limits
+
+    docs = [_prepare(nlp.tokenizer, text) for text in texts]
+    with threadpool_limits(1, "blas"):  # as for our model
+        return list(nlp.pipe(docs, batch_size=_CHOSEN_BATCH))
+
+
+def _prepare(tokenizer: Any, text: str, decide: bool = False) -> Doc:
+    """Tokens, with the limits on where sentences start. `decide` leaves no start open."""
+    parts = list(blocks(text))  # single-spaced, as spaCy makes tokens of other white space
+    doc: Doc = tokenizer(" ".join(parts))
+    if parts:
+        offsets = itertools.accumulate((len(part) + 1 for part in parts[:-1]), initial=0)
+        places = doc.to_array("IDX").tolist()
+        starts = sentence_starts(doc, [bisect.bisect_left(places, at) for at in offsets])
+        if decide:
+            starts = [start or _guess_start(doc[i]) for i, start in enumerate(starts)]
+        set_attribute(doc, "SENT_START", starts)
+    return doc
 
 
 def _guess_start(token: Token) -> int:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from labeling.text.noun_phrases import noun_phrases
 from labeling.text.parsing import LONGEST_WORD, is_content_word
+from labeling.text.universal_phrases import universal_phrases
 from labeling.text.verb_phrases import verb_phrases
 from labeling.text.words import Range, Word, words_of
 
@@ -23,7 +24,8 @@ def candidates(doc: Doc, topic: Sequence[str] = ()) -> list[Span]:
     """Noun and verb phrases under 10 tokens that hold a content word, in the order of the text.
 
     No two overlap: a verb phrase, such as "flows into the North Sea", stands for the noun phrase
-    inside it. `topic` is the tokens of the text's title, which no phrase cuts apart.
+    inside it. `topic` is the tokens of the text's title, which no phrase cuts apart. In
+    another language than English, there are only noun phrases.
     """
     return [phrase for sentence in doc.sents for phrase, _ in _phrases_in(sentence, topic)]
 
@@ -67,9 +69,13 @@ def select_phrases(bank: Sequence[str], sentences: Iterable[str]) -> list[tuple[
 
 def _phrases_in(sentence: Span, topic: Sequence[str]) -> Iterator[tuple[Span, list[Range]]]:
     words = words_of(sentence)
-    nouns = noun_phrases(words, topic)
+    if sentence.doc.lang_ == "en":
+        nouns = noun_phrases(words, topic)
+        ranges = sorted([*verb_phrases(words, nouns), *nouns])
+    else:
+        ranges = nouns = [*universal_phrases(words, [token.pos_ for token in sentence], topic)]
     reach = 0
-    for start, end in sorted([*verb_phrases(words, nouns), *nouns]):
+    for start, end in ranges:
         if start >= reach and _is_usable(phrase := sentence[start:end], words[start:end]):
             yield phrase, [noun for noun in nouns if start <= noun[0] and noun[1] <= end]
             reach = end

@@ -10,13 +10,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from corpora.errors import CorpusError
 from corpora.hashing import stable_hash
 from corpora.rows.drops import Dropped
 from corpora.rows.planned import LENGTH_STYLES, PlannedText
 from corpora.sources.user_tables import Item
 from labeling.text.language import foreign_language
+from labeling.text.own_labels import match_phrases, own_bank
 from labeling.text.parsing import joined, parse, tokenize
 from labeling.text.phrases import candidates, select_phrases
+from labeling.text.spacy_models import SpacyModel
 from labeling.text.style_rules import StyleRules, read_style_rules
 from labeling.text.styles import style_rule
 
@@ -28,30 +31,49 @@ _BATCH = 200_000  # characters whose parses are in memory at once
 _QUALIFIER = re.compile(r" \( [^()]+ \)$")  # as in the title "Mercury (planet)"
 
 
-def choose_rules(styles: str, style_rules: str | None) -> StyleRules | None:
+def choose_rules(styles: str, style_rules: str | None, language: str = "en") -> StyleRules | None:
     """The rules that `--styles` and `--style_rules` ask for. `None` styles by length."""
-    return None if (styles, style_rules) == ("length", None) else read_style_rules(style_rules)
+    if styles != "argument" and style_rules is None:
+        return None
+    rules = read_style_rules(style_rules)
+    if language != "en" and style_rules is None:
+        raise CorpusError(
+            f"--styles argument: our rules are for English, and --spacy_model is for {language!r}; "
+            "give --style_rules or --styles_column, or leave the styles to length"
+        )
+    for rule in rules.rules if language != "en" else ():
+        if rule.main_lemmas or rule.main_tags:
+            raise CorpusError(
+                f"{style_rules}: rule {rule.name!r}: main_lemmas and main_tags read an English "
+                f"parse, and --spacy_model is for {language!r}"
+            )
+    return rules
 
 
-def usable_text(item: Item, max_words: int, any_language: bool) -> Iterator[Item | Dropped]:
+def usable_text(
+    item: Item, max_words: int, any_language: bool, language: str = "en"
+) -> Iterator[Item | Dropped]:
     if len(item.text.split()) > max_words:
         yield Dropped(item.id, "too_long", item.text)
-    elif not any_language and foreign_language(item.text):
-        yield Dropped(item.id, "not_english", item.text)
+    elif not any_language and foreign_language(item.text, language):
+        yield Dropped(item.id, "not_english" if language == "en" else "other_language", item.text)
     else:
         yield item
 
 
-def plan_items(items: Iterable[Item], rules: StyleRules | None, seed: int) -> Iterator[PlannedText]:
-    """A row for each item. The variants of a title share their bank.
+def plan_items(
+    items: Iterable[Item], rules: StyleRules | None, seed: int, model: SpacyModel | None = None
+) -> Iterator[PlannedText]:
+    """A row for each item. The variants of a title share their bank, unless they bring their own.
 
-    `rules` give each sentence its style. Without them, its style is its length.
+    An item's own styles are passed on as they are. Otherwise `rules` give each sentence its style,
+    and without them its style is its length.
     """
     for batch in _batches(_variants(items)):
         texts = (item.text for variants in batch for item in variants)
-        docs = iter(parse(texts, lemmas=rules is not None))
+        docs = iter(parse(texts, rules is not None, model))
         for variants in batch:
-            yield from _plan_variants(variants, [next(docs) for _ in variants], rules, seed)
+            yield from _plan_variants(variants, [next(docs) for _ in variants], rules, seed, model)
 
 
 def length_style(tokens: int) -> str:
@@ -59,18 +81,22 @@ def length_style(tokens: int) -> str:
 
 
 def _plan_variants(
-    items: Sequence[Item], docs: Sequence[Doc], rules: StyleRules | None, seed: int
+    items: Sequence[Item],
+    docs: Sequence[Doc],
+    rules: StyleRules | None,
+    seed: int,
+    model: SpacyModel | None,
 ) -> Iterator[PlannedText]:
-    topic_tokens = " ".join(tokenize(items[0].title))
+    topic_tokens = " ".join(tokenize(items[0].title, model))
     sentences = [tuple(map(joined, doc.sents)) for doc in docs]
-    written = _bank(docs, _QUALIFIER.sub("", topic_tokens).split())
-    # A phrase that only ever occurs inside a longer one has no place in the bank.
-    found = list(written)
-    plans = [select_phrases(found, of_text) for of_text in sentences]
-    kept = sorted({index for plan in plans for step in plan for index in step})
-    random.Random(stable_hash(seed, items[0].title)).shuffle(kept)  # order would tell the plan
-    place = {index: new for new, index in enumerate(kept)}
-    for item, doc, of_text, plan in zip(items, docs, sentences, plans, strict=True):
+    if items[0].keyphrases:
+        banks = [own_bank(item, seed, model) for item in items]
+        plans = [match_phrases([*bank], own) for bank, own in zip(banks, sentences, strict=True)]
+    else:
+        found = _bank(docs, _QUALIFIER.sub("", topic_tokens).split())
+        bank, plans = _share_bank(found, sentences, stable_hash(seed, items[0].title))
+        banks = [bank] * len(items)
+    for item, doc, of_text, bank, plan in zip(items, docs, sentences, banks, plans, strict=True):
         yield PlannedText(
             split=item.split,
             id=item.id,
@@ -79,12 +105,28 @@ def _plan_variants(
             text=item.text,
             topic_tokens=topic_tokens,
             sentences=of_text,
-            styles=tuple(_style(sentence, rules) for sentence in doc.sents),
-            keyphrases=tuple(found[index] for index in kept),
-            written_keyphrases=tuple(written[found[index]] for index in kept),
-            plan=tuple(tuple(sorted(place[index] for index in step)) for step in plan),
+            styles=item.styles or tuple(_style(sentence, rules) for sentence in doc.sents),
+            keyphrases=tuple(bank),
+            written_keyphrases=tuple(bank.values()),
+            plan=tuple(plan),
             variant=item.variant,
         )
+
+
+def _share_bank(
+    written: dict[str, str], texts: Sequence[Sequence[str]], seed: int
+) -> tuple[dict[str, str], list[list[tuple[int, ...]]]]:
+    """The phrases that some sentence selects, and each text's plan.
+
+    A phrase that only ever occurs inside a longer one has no place in the bank.
+    """
+    found = list(written)
+    plans = [select_phrases(found, sentences) for sentences in texts]
+    kept = sorted({index for plan in plans for step in plan for index in step})
+    random.Random(seed).shuffle(kept)  # order would tell the plan
+    place = {index: new for new, index in enumerate(kept)}
+    bank = {found[index]: written[found[index]] for index in kept}
+    return bank, [[tuple(sorted(map(place.__getitem__, step))) for step in plan] for plan in plans]
 
 
 def _bank(docs: Sequence[Doc], topic: Sequence[str]) -> dict[str, str]:

@@ -25,6 +25,7 @@ ABBREVIATIONS = frozenset(
 _BEFORE_NUMBERS = frozenset(
     {"no", "nos", "nr", "op", "pop", "fig", "figs", "art", "ch", "sec", "eq", "hob", "max", "min"}
 )
+_OTHER_STOPS = "。！？｡।॥؟۔։።"  # of other scripts, where no space need follow
 _BRACKETS = {")": "(", "]": "["}
 _LONGEST_ASIDE = 100  # tokens; brackets that lie further apart are probably no pair
 _LONGEST_HEADING = 12  # words
@@ -57,6 +58,11 @@ def sentence_starts(doc: Doc, block_starts: Sequence[int]) -> list[int]:
                 stop = None
             if stop is not None and doc[i - 1].whitespace_ and i not in bracketed:
                 starts[i] = _start_after(stop, doc[i], capitalised)
+    if doc.lang_ != "en":
+        for i in range(1, len(words)):
+            follows = any(word[-1] in _OTHER_STOPS for word in words[max(i - 2, 0) : i])
+            if follows and starts[i] == INSIDE:  # a closing quotation mark may come between
+                starts[i] = UNDECIDED
     return starts
 
 

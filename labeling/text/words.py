@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ _LINKS = frozenset("-–/+^*&:.")
 @dataclass(slots=True)
 class Word:
     text: str
-    tag: str  # of the Penn Treebank
+    tag: str  # of the Penn Treebank, in English
     role: str  # its dependency
     head: int  # its head's place in the sentence
     attached: bool = False  # whether it goes on with the word before, as "-" and "ray" in "x-ray"
@@ -49,3 +49,23 @@ def uncut(words: Sequence[Word], start: int, end: int) -> Range:
     while end < len(words) and words[end].attached and end - start <= MAX_TOKENS:
         end += 1
     return start, end
+
+
+def merge_pieces(
+    words: Sequence[Word], pieces: Iterable[Range], topic: Sequence[str]
+) -> list[Range]:
+    """The pieces and the mentions of the topic, in order. Those that overlap become one."""
+    merged: list[Range] = []
+    for start, end in sorted(uncut(words, *piece) for piece in (*pieces, *_mentions(words, topic))):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(merged[-1][1], end)
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _mentions(words: Sequence[Word], topic: Sequence[str]) -> Iterator[Range]:
+    if 0 < len(topic) <= MAX_TOKENS:
+        for i in (i for i, word in enumerate(words) if word.text == topic[0]):
+            if [word.text for word in words[i : i + len(topic)]] == list(topic):
+                yield i, i + len(topic)

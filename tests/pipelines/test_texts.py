@@ -4,7 +4,8 @@ import pytest
 import corpora
 from corpora import CorpusError
 from tests.labeling.text.test_plans import GERMAN, RULES
-from tests.samples import build
+from tests.labeling.text.test_spacy_models import save_blank
+from tests.samples import build, sample_flags
 
 pytestmark = pytest.mark.slow
 
@@ -25,3 +26,45 @@ def test_a_file_of_style_rules_is_an_input_that_gives_the_styles(tmp_path):
     rules.write_text(RULES.replace("plain", "statement"))
     with pytest.raises(CorpusError, match="another --style_rules; --overwrite"):
         build("texts", *flags)
+
+
+def test_own_labels_in_another_language_make_a_sound_corpus(tmp_path, capsys):
+    text = "Die Senn-Mühle mahlt Roggen. Kommt doch vorbei!"
+    rows = [
+        ("a", text, "Roggen; Hafer; Gerste; Dinkel", "Tatsache; Aufruf (laut)"),
+        ("b", text, "Senn-Mühle", "Werbung"),
+        ("c", text, "Roggen", "x; y; z"),
+        ("d", text, "Roggen", ""),
+        ("e", text, "", "x"),
+        ("f", "The old mill by the river was built with the stones that they found.", "mill", "x"),
+    ]
+    frame = pd.DataFrame(rows, columns=["title", "text", "words", "moves"]).assign(split="train")
+    frame.to_csv(table := tmp_path / "t.csv", index=False)
+    flags = [tmp_path / "out", "--input", table, "--spacy_model", save_blank(tmp_path / "de")]
+    flags += ["--keyphrases_column=words", "--styles_column=moves"]
+    manifest = build("texts", *flags)
+    kept = pd.read_parquet(tmp_path / "out/train").set_index("topic").sort_index()
+    assert [*map(list, kept.styles)] == [["Tatsache", "Aufruf (laut)"], ["Werbung"] * 2]
+    assert list(kept.keyphrases["b"]) == ["Senn-Mühle"]
+    assert [*map(list, kept.plan["b"])] == [[0], []]
+    reasons = "style_count", "no_styles", "no_keyphrases", "other_language"
+    assert manifest.counts["rows"].dropped == dict.fromkeys(reasons, 1)
+    assert (manifest.task.language, manifest.settings["styles"]) == ("de", "column")
+    assert "only 40% of your keyphrases" in capsys.readouterr().err
+    assert corpora.load(tmp_path / "out").verify() == []
+
+    (tmp_path / "de/weights").write_bytes(b"other")
+    with pytest.raises(CorpusError, match="another --spacy_model; --overwrite"):
+        build("texts", *flags)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--styles column", "needs --styles_column"),
+        ("--styles_column a --styles argument", "leave out --styles argument"),
+    ],
+)
+def test_styles_have_one_source(tmp_path, flags, message):
+    with pytest.raises(CorpusError, match=message):
+        build("texts", tmp_path, *sample_flags("texts"), *flags.split())

@@ -15,7 +15,7 @@ from corpora.store.manifest import Task
 from labeling.agenda import tokenize_abstract
 from labeling.resources import SPACY_MODEL, provide
 from labeling.text.faithfulness import count_invented, count_said
-from labeling.text.parsing import tokenize
+from labeling.text.parsing import tokenize, tokenize_in
 from training.evaluation import meteor
 from training.evaluation.measures import Counted, Floats, Measure, bleu, percentage, ratio
 from training.evaluation.outputs import Output, SystemOutputs
@@ -52,6 +52,8 @@ def split_text(text: str, task: Task) -> list[str]:
     """The tokens that the corpus would have for a plain text."""
     if task.tokenizer == "treebank":
         return tokenize_abstract(text.lower())
+    if task.language != "en":
+        return tokenize_in(task.language, text)
     provide(SPACY_MODEL)
     return tokenize(text)
 

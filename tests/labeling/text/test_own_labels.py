@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpora.rows.drops import Dropped
+from corpora.sources.user_tables import Item
+from labeling.text.own_labels import has_labels, spread_styles
+from labeling.text.plans import plan_items
+
+ITEM = Item("1", "g", "train", "The well-known water mill grinds rye. It has Vitamin C.", "Mill")
+
+
+def planned(**changes):
+    return next(plan_items([replace(ITEM, **changes)], None, 0))
+
+
+def selected(row):
+    return [{row.written_keyphrases[k] for k in step} for step in row.plan]
+
+
+def test_the_users_phrases_are_the_bank_whether_or_not_the_text_holds_them():
+    phrases = "Well known", "water mill", "mill", "vitamin C", "oat-cakes", "WATER-MILL", "-"
+    row = planned(keyphrases=phrases)
+    assert sorted(row.written_keyphrases) == sorted(phrases[:5])
+    assert row.keyphrases[row.written_keyphrases.index("oat-cakes")] == "oat - cakes"
+    assert selected(row) == [{"Well known", "water mill"}, {"vitamin C"}]
+
+
+def test_a_sign_that_belongs_to_a_word_counts():
+    row = planned(text="We use C++. They don’t.", keyphrases=("C++", "C#", "don't"))
+    assert selected(row) == [{"C++"}, {"don't"}]
+
+
+def test_each_variant_keeps_its_own_bank():
+    items = [replace(ITEM, id=name, variant=name, keyphrases=(name,)) for name in ("mill", "rye")]
+    assert [row.keyphrases for row in plan_items(items, None, 0)] == [("mill",), ("rye",)]
+
+
+WORDS = ["mill", "rye", "x-ray", "U.S.", "5km", "C++", "it's", "café", "(old)", "3.5", "a/b"]
+
+
+@settings(max_examples=30)
+@given(st.permutations(WORDS))
+def test_every_phrase_of_a_text_is_found_and_the_bank_does_not_tell_their_order(words):
+    row = planned(text=f"See {' and '.join(words)}.", keyphrases=tuple(words))
+    assert set().union(*selected(row)) == set(WORDS)
+    assert row.keyphrases == planned(keyphrases=tuple(WORDS)).keyphrases
+
+
+@pytest.mark.parametrize(
+    ("given", "styles"), [(("a b",), ("a b", "a b")), (("Why?", "50%"), ("Why?", "50%"))]
+)
+def test_a_style_is_for_the_text_or_for_a_sentence(given, styles):
+    assert [row.styles for row in spread_styles(planned(styles=given))] == [styles]
+
+
+def test_a_wrong_number_of_styles_is_dropped_with_the_sentences_found():
+    excerpt = "3 styles for 2 sentences: The well - known water mill gr | It has Vitamin C."
+    assert [*spread_styles(planned(styles=("a", "b", "c")))] == [
+        Dropped("1", "style_count", excerpt)
+    ]
+
+
+def test_a_row_without_the_labels_that_were_asked_for_is_dropped():
+    item = replace(ITEM, keyphrases=("-",))
+    assert [*has_labels(item, False, False)] == [item]
+    assert next(has_labels(item, True, False)).reason == "no_keyphrases"
+    assert next(has_labels(item, False, True)).reason == "no_styles"
