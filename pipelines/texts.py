@@ -37,13 +37,9 @@ class Settings(OwnTables):
     )
     text_column: str | None = column_flag("text", "texts")
     title_column: str | None = column_flag("title", "titles")
-    keyphrases_column: str | None = flag(
-        "the column of your own keyphrases, in place of ours", None, metavar="NAME"
-    )
-    styles_column: str | None = flag(
-        "the column of your own styles, one for a text or one a sentence; implies --styles column",
-        None,
-        metavar="NAME",
+    keyphrases_column: str | None = column_flag("keyphrases", "keyphrases, in place of ours")
+    styles_column: str | None = column_flag(
+        "styles", "styles, one for a text or one a sentence; implies --styles column"
     )
     styles: Literal["length", "argument", "column"] = flag(
         "a sentence's style: its length, whether it is a claim, premise or functional, or yours",

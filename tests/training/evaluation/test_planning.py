@@ -84,6 +84,18 @@ def test_variants_are_scored_apart_and_plain_text_is_tokenised(tmp_path, capsys)
 
 
 @pytest.mark.slow
+def test_own_labels_are_scored_and_text_is_tokenised_in_its_language(tmp_path, capsys):
+    style, labels = "[bold] & loud!", {"variant": "für Kinder"}
+    rows = [text("Die Senn-Mühle mahlt z.B. Roggen .", styles=[style], **labels)]
+    written = "Die Senn-Mühle mahlt z.B. Roggen."
+    outputs = [{"text": written, "sentences": [written], "plan": [[0]], "styles": [style]}]
+    found = means(evaluated(tmp_path, rows, task=Task(language="de"), one=outputs))
+    assert found["BLEU (sacrebleu, für Kinder)"] == pytest.approx(100)
+    assert found["Style accuracy (gold plan, für Kinder)"] == 100
+    assert style in capsys.readouterr().out
+
+
+@pytest.mark.slow
 def test_figure_3_patterns_and_significance(tmp_path):
     words = [f"w{n}" for n in range(10)]
     rows = [text(" ".join(words), id=str(n), keyphrases=words, plan=[range(10)]) for n in range(20)]

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from corpora.rows.planned import VARIANTS
 from training.models.interface import Loss, Row
 from training.models.layers import (
     LSTM,
@@ -55,7 +56,7 @@ class Memory(NamedTuple):
     entry_of: Tensor  # [B, W]
     source: Tensor  # [B, L + W] the ids of the topic, then of the bank
     before: Tensor  # [B, W] the id before each word within its phrase, or -1
-    variant: Tensor  # [B, G] a bit for each variant but the default
+    variant: Tensor  # [B]
     summary: Tensor  # [B, H] of the topic
 
 
@@ -74,7 +75,8 @@ class Planner(Writer):
         super().__init__(settings, vocabulary)
         e, h, layers = settings.embedding_size, settings.hidden_size, settings.layers
         self.style_count = s = len(vocabulary.labels["styles"])
-        self.variant_bits = g = len(variant_scheme(vocabulary)) - 1
+        variants = variant_scheme(vocabulary)
+        self.variant_bits = g = len(variants) - 1
         self.dropout = nn.Dropout(settings.dropout)
 
         self.place = nn.Embedding(PLACES, e)
@@ -90,6 +92,9 @@ class Planner(Writer):
         )
 
         self.w_ws, self.w_ww = nn.Linear(h, h), nn.Linear(e, h, bias=False)
+        # The paper shows its variants to the planner alone, whose state passes little on to the
+        # wording. A user's variants may differ in nothing else, so the realizer reads them too.
+        self.wording = None if variants == VARIANTS else nn.Embedding(len(variants), e)
         self.realizer = LSTM(h, h, layers, settings.dropout)
         self.w_wa, self.w_we = nn.Linear(h, h, bias=False), nn.Linear(h, h, bias=False)
         self.w_word = nn.Linear(2 * e, h)
@@ -141,8 +146,7 @@ class Planner(Writer):
             entry_of=batch.entry_of,
             source=torch.cat([batch.topic, batch.bank], 1),
             before=batch.bank.roll(1, 1).where(batch.place_of > 0, -1),
-            variant=batch.variant.unsqueeze(1)
-            == 1 + torch.arange(self.variant_bits, device=device),
+            variant=batch.variant,
             summary=summary,
         )
 
@@ -156,7 +160,8 @@ class Planner(Writer):
     ) -> tuple[Planned, State]:
         """Section 3.2. `selected` [B, J, K] is v_j, and `history` the sum of v_0 to v_j."""
         m = selected @ memory.entries  # Eq. 2: [B, J, H]
-        bits = memory.variant.unsqueeze(1).expand(-1, m.shape[1], -1)
+        others = torch.arange(1, self.variant_bits + 1, device=m.device)  # the default has no bit
+        bits = memory.variant.view(-1, 1, 1).expand(-1, m.shape[1], 1) == others
         m = torch.cat([m, bits.to(m.dtype)], -1)  # section 4.2: the global style
         s, state = self.planner(m, state)  # Eq. 1
         query = self.w_c(history @ memory.entries)  # Eq. 3, times W^c
@@ -202,7 +207,7 @@ class Planner(Writer):
 
         previous = F.pad(batch.target[:, :-1], (1, 0), value=START)
         plan_states = take(planned.states[:, 1:], batch.sentence_of)  # s_0 has only read START
-        z, _ = self.realizer(self._inputs(previous, plan_states), first)
+        z, _ = self.realizer(self._inputs(memory, previous, plan_states), first)
         due = Due(
             entries=take(batch.plan[:, 1:], batch.sentence_of),
             said=checklist.said_so_far(previous, batch.bank),
@@ -255,7 +260,7 @@ class Planner(Writer):
             said=checklist.said_after(state[1], previous, bank),
             next=previous.unsqueeze(2) == memory.before.unsqueeze(1),
         )
-        inputs = self._inputs(previous, take(plans.states, sentence))
+        inputs = self._inputs(memory, previous, take(plans.states, sentence))
         z, own = step_beams(self.realizer, inputs, state[2:])
         realized = self.attend(memory, z, plans.styles.gather(1, sentence), due)
         gates, logits = self.predict(realized.features)
@@ -268,9 +273,12 @@ class Planner(Writer):
         chances[..., SENTENCE_END] *= sentence < last
         return chances, (sentence, due.said, *own)
 
-    def _inputs(self, previous: Tensor, plan_states: Tensor) -> Tensor:
+    def _inputs(self, memory: Memory, previous: Tensor, plan_states: Tensor) -> Tensor:
         """Eq. 8, from each token's y_(t-1) [B, T] and s_J(t) [B, T, H]."""
-        words = self.w_ww(self.dropout(self.embedding(previous)))
+        words = self.dropout(self.embedding(previous))
+        if self.wording is not None:
+            words = words + self.wording(memory.variant).unsqueeze(1)
+        words = self.w_ww(words)
         return torch.tanh(self.w_ws(plan_states) + words)
 
     def _generation_loss(self, realized: Realized, batch: Batch) -> Loss:

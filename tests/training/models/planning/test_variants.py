@@ -97,7 +97,7 @@ def test_a_third_variant_and_an_own_style_steer_the_text(tmp_path):
             row(**ids, **labels, topic_tokens="Town", sentences=[sentence], variant=variant)
         )
     corpus = write_corpus(tmp_path / "corpus", rows)
-    run = training.train(corpus, tmp_path / "run", preset="tiny", max_steps=100)
+    run = training.train(corpus, tmp_path / "run", preset="tiny", max_steps=300)
 
     def say(variant, style):
         return run.write("Town", ["the mill"], styles=[style], variant=variant)
