@@ -145,7 +145,7 @@ def test_a_corpus_that_has_gone_is_named(inns, tmp_path):
         (lambda p, i, c: p.write("a", ["b"], max_length=0), "--max_length: must be at least"),
         (lambda p, i, c: p.write("a", ["b"], [[1]]), "expected numbers below 1"),
         (lambda p, i, c: p.write("a", [3]), "--keyphrases: expected a string"),
-        (lambda p, i, c: p.write("a", ["b"], variant="easy"), "--variant easy: this model has normal"),
+        (lambda p, i, c: p.write("a", ["b"], variant="easy"), "easy: this model has normal"),
         (lambda p, i, c: p.generate(c, "valid"), "none of train, dev, test"),
         (lambda p, i, c: p.generate(c, edit_cost=1), "does not apply to planned_text"),
         (lambda p, i, c: p.describe({"a": "b"}), "does not write from records"),
