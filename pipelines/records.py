@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from corpora.errors import CorpusError
 from corpora.flags import flag
+from corpora.io.archives import File
 from corpora.rows.records import RecordExemplar
+from corpora.sources.aliases import read_aliases
 from corpora.sources.user_tables import Layout
 from corpora.store.card import Card
+from corpora.store.manifest import Manifest, Task
 from corpora.store.statistics import record_figures
 from labeling.records.generic import label_item
 from pipelines.engine.command import Pipeline
+from pipelines.engine.inputs import OptionalFile
 from pipelines.tabular.exemplars import Distances, attach_exemplars
 from pipelines.tabular.user_tables import OwnTables, column_flag, read_own_tables
 
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Written
     from pipelines.engine.job import Job
+
+HARDLY = 25  # per cent of a field's values that are found
+_FOUND = re.compile(r"% of (\S+) found$")
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,9 @@ class Settings(Distances, OwnTables):
     )
     fields: tuple[str, ...] = flag("a record's columns (default: all others)", (), metavar="NAME")
     ignore: tuple[str, ...] = flag("columns that are no fields", (), metavar="NAME")
+    aliases: OptionalFile = flag(
+        "a table of other wordings, with the columns field, value and alias", None, metavar="FILE"
+    )
     only_stated: bool = flag("leave out the values that a description does not state", False)
     # In a table without empty cells, all records have the same fields.
     min_distance: int = flag("fewest fields in which an exemplar's record differs", 0, minimum=0)
@@ -42,9 +54,32 @@ class Settings(Distances, OwnTables):
 def build(root: Root, job: Job, settings: Settings) -> Written:
     layout = Layout(settings.named_columns(), settings.fields, settings.ignore)
     items = read_own_tables(root, job, settings, layout)
-    rows = items | "Find values" >> job.each("rows", label_item, only_stated=settings.only_stated)
+    rows = items | "Find values" >> job.each(
+        "rows",
+        label_item,
+        only_stated=settings.only_stated,
+        aliases=describe_task(settings).aliases,
+    )
     with_exemplars = attach_exemplars(rows, job, "rows", settings)
     return with_exemplars | "Write" >> job.write("rows", RecordExemplar)
+
+
+def describe_task(settings: Settings) -> Task:
+    """The corpus keeps its aliases, so that reranking and scoring match as the pipeline did."""
+    file = settings.aliases and File(settings.aliases, encoding=settings.encoding)
+    return Task(aliases=read_aliases(file) if file else {})
+
+
+def list_warnings(manifest: Manifest) -> Iterator[str]:
+    figures = manifest.statistics["figures"]
+    shares = {found[1]: share for name, share in figures.items() if (found := _FOUND.match(name))}
+    if rare := [f"{field} ({share:.0f}%)" for field, share in shares.items() if share < HARDLY]:
+        yield (
+            f"the texts hardly ever state {', '.join(rare)} in words that we can find; "
+            "--aliases gives other wordings, and --ignore leaves a column out"
+        )
+    if rows := manifest.counts["rows"].dropped.get("no_text"):
+        yield f"{rows:,} left out for want of a description; training.generate --input writes them"
 
 
 PIPELINE = Pipeline(
@@ -52,7 +87,10 @@ PIPELINE = Pipeline(
     settings=Settings,
     build=build,
     row_type=RecordExemplar,
+    task=describe_task,
     figures=record_figures,
+    libraries=("babel", "num2words", "pint", "python-dateutil"),
+    warnings=list_warnings,
     card=Card(
         title="Descriptions with records and exemplars",
         summary="The rows of a table as records and their descriptions, each with an exemplar "

@@ -119,7 +119,7 @@ def _score_records(
     gold = SystemOutputs(GOLD, settings.corpus, [Output(row.text, row.tokens) for row in rows])
     runs += [gold] * settings.gold
     training = read_rows(settings.corpus, manifest, "train", ["fields", "values", "tokens"])
-    known = list_known_values(training if task.matcher == "verbatim" else ())
+    known = list_known_values(training if task.matcher == "verbatim" else (), task.aliases)
     counted = imitation.count_measures(rows, split, runs, task, known, settings.meteor)
     notes = imitation.NOTES
     if settings.classifier or settings.perplexity:

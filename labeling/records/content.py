@@ -2,21 +2,23 @@
 
 from collections.abc import Collection, Sequence
 
-from corpora.rows.records import RecordExemplar
-from labeling.records.generic import find_mentions
+from corpora.rows.records import RecordExemplar, is_content
+from corpora.store.manifest import Aliases
+from labeling.records.generic import Value, find_mentions
 from labeling.records.mentions import join_values, split_tokens
 from labeling.records.phrases import Phrases
-from labeling.records.slots import SlotErrors, Value, compare_slots, read_values
+from labeling.records.slots import SlotErrors, compare_slots, read_values
 
 Counts = tuple[int, int, int, int]  # two shares, each as its numerator and its denominator
 
 
 class Matcher:
-    """Counts a value only where the text spells it. A domain's subclass knows other wordings."""
+    """For any records. A domain's subclass knows its wordings, and needs no aliases."""
 
     fields: Collection[str] = ()  # of the domain
 
-    def __init__(self, known: Sequence[Value] = ()) -> None:
+    def __init__(self, known: Sequence[Value] = (), aliases: Aliases | None = None) -> None:
+        self._aliases = aliases
         self._known = known  # the corpus's values, which a text may state by mistake
 
     def spell_value(self, field: str, value: str) -> str:
@@ -31,7 +33,7 @@ class Matcher:
         """The exemplar's values that the record lacks. The others are right to stay."""
         wanted = {self.normalise_value(*value) for value in new_values(row)}
         pairs = dict.fromkeys(zip(row.exemplar_fields, row.exemplar_values, strict=True))
-        return [value for value in pairs if self.normalise_value(*value) not in wanted]
+        return [v for v in pairs if is_content(*v) and self.normalise_value(*v) not in wanted]
 
     def judged_values(self, row: RecordExemplar) -> list[Value]:
         """The values that a text should state, and then those that it should not."""
@@ -40,10 +42,17 @@ class Matcher:
     def tokenize(self, row: RecordExemplar, text: str) -> str:
         """Plain text, tokenised as the corpus's own texts are."""
         tokens = split_tokens(text)
-        return join_values(tokens, find_mentions(tokens, self.judged_values(row)), hyphens=True)
+        mentions = find_mentions(tokens, self.judged_values(row), self._aliases)
+        return join_values(tokens, mentions, hyphens=True)
 
     def count_content(self, row: RecordExemplar, tokens: str) -> Counts:
         """The counts behind the two measures of content; here those of `count_inclusions`."""
+        said = set(read_values(tokens, new_values(row), self.old_values(row), self._aliases))
+        values = self.judged_values(row)
+        return count_inclusions(row, [self.normalise_value(*value) in said for value in values])
+
+    def count_verbatim(self, row: RecordExemplar, tokens: str) -> Counts:
+        """Like `count_content`, where only a value as the record spells it counts."""
         values = [value.lower() for _, value in self.judged_values(row)]
         words = set(Phrases(values).joined(tokens).lower().split())
         return count_inclusions(row, [value in words for value in values])
@@ -54,12 +63,13 @@ class Matcher:
 
     def count_errors(self, row: RecordExemplar, tokens: str) -> SlotErrors:
         record = new_values(row)
-        said = read_values(tokens, record, [*self.old_values(row), *self._known])
+        said = read_values(tokens, record, [*self.old_values(row), *self._known], self._aliases)
         return compare_slots((self.normalise_value(*value) for value in record), said)
 
 
 def new_values(row: RecordExemplar) -> list[Value]:
-    return list(dict.fromkeys(zip(row.fields, row.values, strict=True)))
+    pairs = dict.fromkeys(zip(row.fields, row.values, strict=True))
+    return [value for value in pairs if is_content(*value)]
 
 
 def count_inclusions(row: RecordExemplar, said: Sequence[bool]) -> Counts:

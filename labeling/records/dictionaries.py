@@ -14,8 +14,7 @@ from corpora.rows.planned import SPLITS
 from corpora.rows.records import single_token
 from corpora.sources.user_tables import field_name
 from labeling.records.exemplars import Entry, pair_exemplars
-from labeling.records.generic import find_mentions
-from labeling.records.slots import Value
+from labeling.records.generic import Value, find_mentions
 
 _NOT_FIELDS = ("id", "split", "group", "text", "description")
 

@@ -1,49 +1,52 @@
 """Where a description states the values of its record, in a domain that no matcher knows.
 
 Text and value are compared without case, accents, spaces and the hyphens within words, and a
-mention starts and ends where words do.
+mention starts and ends where words do. Dates and amounts are also compared by what they mean.
 """
 
 import functools
+import itertools
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from corpora.io.tables import column_key
 from corpora.rows.drops import Dropped
-from corpora.rows.records import Description
+from corpora.rows.records import Description, is_content
 from corpora.sources.user_tables import Item
+from corpora.store.manifest import Aliases
+from labeling.records.figures import find_figures, read_figure, states
+from labeling.records.folding import fold_text, fold_value
 from labeling.records.mentions import Mention, join_values, mask_mentions, split_tokens
+from labeling.records.negation import include_negation, is_denied
+
+Value = tuple[str, str]  # a field and its value
 
 NAMELESS = "item"  # the entity of a record without a name
 _NEAR = 20  # characters within which a field's name claims a value that several fields have
 
-_PIECE = re.compile(
-    r"[^\W_]+(?:(?<=\d)[.,](?=\d)[^\W_]+)*|(?<=\d)-(?=[£$€]?\d)|(?<!\w)-|-(?!\w)|[^\s_-]"
-)
-_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d*?)0*)?")
-_PLAIN = str.maketrans("’‘“”–—−", "''\"\"---")
 _CLITICS = {"s", "m", "d", "t", "re", "ve", "ll"}
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
-_NEGATION = re.compile(r"(?i)(?:\b(?:not|non|no|without|never)|n['’]t)(?: an?| very)?[ -]$")
 _IN_A_RANGE = re.compile(r"(?<=\d-)|(?<=\d-[£$€])|(?=-[£$€]?\d)(?<=\d)")
-# "One" is left out, being so often no number.
-_NUMBER_WORDS = dict(
-    enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], start=2)
-)
+_ASIDE = re.compile(r"_\([^()]*\)$")
 
 
-def label_item(item: Item, only_stated: bool) -> Iterator[Description | Dropped]:
+def label_item(
+    item: Item, only_stated: bool, aliases: Aliases | None = None
+) -> Iterator[Description | Dropped]:
     """With `only_stated`, the record loses the values that the text does not state."""
     tokens = split_tokens(item.text)
-    mentions = find_mentions(tokens, item.record)
-    said = {(mention.field, mention.value.lower()) for mention in mentions}
-    entries = [(field, value, (field, value.lower()) in said) for field, value in item.record]
-    if not (kept := [entry for entry in entries if entry[2] or not only_stated]):
+    mentions = find_mentions(tokens, item.record, aliases)
+    said = set(list_stated(mentions, item.record))
+    found = [(field, value.lower()) in said for field, value in item.record]
+    kept = [
+        is_found or not only_stated or not is_content(*value)
+        for value, is_found in zip(item.record, found, strict=True)
+    ]
+    if only_stated and not said:
         yield Dropped(item.id, "no_value_stated", item.text)
         return
-    fields, values, found = zip(*kept, strict=True)
-    entity = next((value for field, value in item.record if field.endswith("name")), NAMELESS)
+    fields, values = zip(*itertools.compress(item.record, kept), strict=True)
     yield Description(
         split=item.split,
         id=item.id,
@@ -53,93 +56,138 @@ def label_item(item: Item, only_stated: bool) -> Iterator[Description | Dropped]
         masked=mask_mentions(tokens, mentions, hyphens=True),
         fields=fields,
         values=values,
-        entities=(entity,) * len(kept),
-        found=found,
+        entities=tuple(itertools.compress(_list_entities(item.record), kept)),
+        found=tuple(itertools.compress(found, kept)),
+        written_values=tuple(itertools.compress(item.written_values, kept)),
     )
 
 
-def find_mentions(text: str, record: Iterable[tuple[str, str]]) -> list[Mention]:
-    """Mentions in order, never overlapping. The longest wording goes first."""
-    wordings = defaultdict(list)
-    for field, value in record:
-        for wording in _wordings(field, value):
-            wordings[wording].append((field, value))
-    folded, starts, ends = _folded(text)
+def find_mentions(
+    text: str, record: Iterable[Value], aliases: Aliases | None = None
+) -> list[Mention]:
+    """Mentions in order, never overlapping: first dates, then wordings by length, then amounts."""
+    record = [value for value in record if is_content(*value)]
+    dates, amounts = _match_figures(text, record)
     mentions: list[Mention] = []
     uses: Counter[str] = Counter()
     taken = bytearray(len(text))
+    for rivals in itertools.chain(dates, _match_wordings(text, record, aliases or {}), amounts):
+        if free := [each for each in rivals if not any(taken[each.start : each.end])]:
+            best = min(free, key=lambda m: (not _is_named(text, m), uses[m.field]))
+            taken[best.start : best.end] = b"\1" * (best.end - best.start)
+            uses[best.field] += 1
+            mentions.append(best)
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def list_stated(mentions: Sequence[Mention], record: Sequence[Value]) -> list[Value]:
+    """What the mentions say, in lower case.
+
+    A subject may be another subject's value too. One mention then does for both, and more are no
+    repetition.
+    """
+    subjects = {value.lower() for field, value in record if field == "name"}
+    said = [(mention.field, mention.value.lower()) for mention in mentions]
+    named = subjects.intersection(value for _, value in said)
+    once = [(field, value.lower()) for field, value in record if value.lower() in named]
+    return [value for value in said if value[1] not in subjects] + once
+
+
+def _list_entities(record: Sequence[Value]) -> Iterator[str]:
+    """A value is about the last subject before it, and else about the record's first name."""
+    entity = next((value for field, value in record if field.endswith("name")), NAMELESS)
+    for (before, _), (field, value) in zip([("name", ""), *record], record, strict=False):
+        yield (entity := value if field == "name" != before else entity)
+
+
+def _match_figures(
+    text: str, record: Sequence[Value]
+) -> tuple[list[list[Mention]], list[list[Mention]]]:
+    """For each date of the text, and for each amount, the values that it may state."""
+    wanted = [(*value, figure) for value in record if (figure := read_figure(*value))]
+    dates, amounts = list[list[Mention]](), list[list[Mention]]()
+    for said in find_figures(text) if wanted else ():
+        if not _is_in_range(text, said.start, said.end):
+            written = fold_text(text[said.start : said.end])[0]
+            rivals = [
+                Mention(said.start, said.end, field, value, written == fold_value(value))
+                for field, value, figure in wanted
+                if states(said, figure)
+            ]
+            (dates if said.dates else amounts).append(rivals)
+    return dates, amounts
+
+
+def _match_wordings(
+    text: str, record: Sequence[Value], aliases: Aliases
+) -> Iterator[list[Mention]]:
+    """For each place where the text has a wording, the values that it may state."""
+    wordings = defaultdict(list)
+    for field, value in record:
+        for wording, is_affirmed in _list_wordings(field, value, aliases):
+            wordings[wording].append((field, value, is_affirmed))
+    folded, starts, ends = fold_text(text)
     for wording in sorted(filter(None, wordings), key=len, reverse=True):
         at = -1
         while (at := folded.find(wording, at + 1)) >= 0:
             start, end = starts.get(at), ends.get(at + len(wording))
-            if start is None or end is None or any(taken[start:end]):
-                continue
-            fitting = (_mention(text, start, end, *pair, wording) for pair in wordings[wording])
-            options = [each for each in fitting if each and not any(taken[each.start : start])]
-            if options:
-                best = min(options, key=lambda m: (not _is_named(text, m), uses[m.field]))
-                taken[best.start : end] = b"\1" * (end - best.start)
-                uses[best.field] += 1
-                mentions.append(best)
-    return sorted(mentions, key=lambda mention: mention.start)
+            if start is not None and end is not None:
+                fitting = (_mention(text, start, end, wording, *each) for each in wordings[wording])
+                yield [*filter(None, fitting)]
+
+
+def _list_wordings(field: str, value: str, aliases: Aliases) -> Iterator[tuple[str, bool | None]]:
+    """Each wording, and for a yes or a no whether it must be affirmed or denied."""
+    truth = _TRUTH.get(value.lower())
+    yield from _own_wordings(field, value)
+    for key in (column_key(field), "") if aliases else ():
+        given = aliases.get(key, {})
+        if truth is None:
+            yield from ((fold_value(each), None) for each in given.get(value.lower(), ()))
+            continue
+        for answer, meaning in _TRUTH.items():  # to deny a wording of yes is to say no
+            yield from ((fold_value(each), meaning == truth) for each in given.get(answer, ()))
 
 
 @functools.lru_cache(maxsize=8192)
-def _wordings(field: str, value: str) -> tuple[str, ...]:
+def _own_wordings(field: str, value: str) -> list[tuple[str, bool | None]]:
     """A text says yes or no by the field's name: "waterproof", or "not waterproof"."""
-    wording = _folded(value)[0]
-    if value.lower() in _TRUTH:  # in capitals it may be a code as well: NO for Norway
-        name = _folded(re.sub("^(?:is|has)_", "", field))[0]
-        return (name, wording) if value.isupper() else (name,)
+    if (truth := _TRUTH.get(value.lower())) is not None:
+        name = fold_value(re.sub("^(?:is|has)_", "", field))
+        # In capitals it may be a code as well: NO for Norway.
+        return [(name, truth), (fold_value(value), None)] if value.isupper() else [(name, truth)]
     if not any(map(str.isalnum, value)):
-        return ()
-    return wording, *(word for number, word in _NUMBER_WORDS.items() if str(number) == wording)
+        return []
+    spellings = dict.fromkeys([value, _ASIDE.sub("", value)])  # "Mercury (planet)" is "Mercury"
+    return [(fold_value(each), None) for each in spellings]
 
 
 def _mention(
-    text: str, start: int, end: int, field: str, value: str, wording: str
+    text: str, start: int, end: int, wording: str, field: str, value: str, is_affirmed: bool | None
 ) -> Mention | None:
     """What a wording at this place says of a value, unless it only looks like it."""
-    if value.lower() in _TRUTH and wording != value.lower():
-        negation = _NEGATION.search(text, max(0, start - _NEAR), start)
-        if _TRUTH[value.lower()] == bool(negation):
+    if is_affirmed is not None:
+        if is_affirmed == is_denied(text, start):
             return None
-        return Mention(negation.start() if negation else start, end, field, value, verbatim=False)
-    written = text[start:end]
+        return Mention(include_negation(text, start), end, field, value, verbatim=False)
+    written, head = text[start:end], _ASIDE.sub("", value)
     if text[start - 1 : start] in ("'", "’") and written.lower() in _CLITICS:  # size M is not "I'm"
         return None
-    if value.isupper() and len(value) <= 3 and written.isalpha():  # "US" is not "us"
+    if head.isupper() and len(head) <= 3 and written.upper() == head and written.isalpha():
         opens_sentence = text[max(0, start - 2) : start] in ("", ". ", "! ", "? ")
-        if not written.isupper() or (written in ("A", "I") and opens_sentence):
+        if not written.isupper() or (written in ("A", "I") and opens_sentence):  # "US" is not "us"
             return None
-    if _IN_A_RANGE.match(text, start) or _IN_A_RANGE.match(text, end):
+    if _is_in_range(text, start, end):
         return None
     # A verbatim mention is rewritten as the value, and 3.1 must not become 3.10.
     same_digits = re.findall(r"\d", written) == re.findall(r"\d", value)
-    return Mention(start, end, field, value, same_digits and wording == _folded(value)[0])
+    return Mention(start, end, field, value, same_digits and wording == fold_value(value))
+
+
+def _is_in_range(text: str, start: int, end: int) -> bool:
+    return bool(_IN_A_RANGE.match(text, start) or _IN_A_RANGE.match(text, end))
 
 
 def _is_named(text: str, mention: Mention) -> bool:
     around = text[max(0, mention.start - _NEAR) : mention.end + _NEAR].lower()
     return any(word in around for word in mention.field.split("_") if len(word) > 2)
-
-
-def _folded(text: str) -> tuple[str, dict[int, int], dict[int, int]]:
-    """The text as it is compared, and where its pieces start and end, there and in the original."""
-    folded, starts, ends = "", {}, {}
-    for piece in _PIECE.finditer(text):
-        word = _folded_piece(piece[0])
-        if folded[-1:].isdigit() and word[:1].isdigit():
-            folded += " "  # "1 2" is not 12
-        starts[len(folded)] = piece.start()
-        folded += word
-        ends[len(folded)] = piece.end()
-    return folded, starts, ends
-
-
-@functools.lru_cache(maxsize=65536)
-def _folded_piece(piece: str) -> str:
-    if number := _NUMBER.fullmatch(piece):  # 1,200.50 is 1200.5, but 007 is not 7
-        return number[1].replace(",", "") + (f".{number[2]}" if number[2] else "")
-    letters = unicodedata.normalize("NFD", piece.translate(_PLAIN).casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -1,32 +1,17 @@
 """Slot errors: how the values that a text states differ from those of its record."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from labeling.records.generic import find_mentions
+from corpora.rows.records import is_content
+from corpora.store.manifest import Aliases
+from labeling.records.figures import find_figures, is_part, read_figure, states
+from labeling.records.generic import Value, find_mentions, list_stated
 from labeling.records.mentions import Mention
-
-Value = tuple[str, str]  # a field and its value
 
 MOST_KNOWN = 1000  # values, as each costs time for every text
 _ROWS_READ = 2000  # to learn which values are also everyday words
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\b"
-)
-_DAY, _GAP = r"\d\d?(?:st|nd|rd|th)?\b", r"(?:[ ,.]{1,3}(?:of )?)"
-_NUMBER = r"\d+(?:,\d{3}\b)*(?:\.\d+)?"
-_FIGURE = re.compile(  # a date or a number
-    rf"\b{_DAY}{_GAP}{_MONTH}(?:{_GAP}\d{{4}}\b)?"
-    rf"|{_MONTH}{_GAP}(?:{_DAY}(?:{_GAP}\d{{4}}\b)?|\d{{4}}\b)"
-    rf"|\d{{1,4}}(?: ?[-/] ?\d{{1,4}}){{2}}|{_NUMBER}",
-    re.IGNORECASE,
-)
-_ISO_MONTH = re.compile(r"\d{4} ?[-/] ?(\d\d?)\b")
-_PART = re.compile(f"({_NUMBER})|{_MONTH}", re.IGNORECASE)
 
 
 class SlotErrors(NamedTuple):
@@ -51,49 +36,43 @@ def is_name(field: str) -> bool:
     return field.lower().endswith("name")
 
 
-def read_values(tokens: str, record: Sequence[Value], others: Iterable[Value]) -> Iterator[Value]:
+def read_values(
+    tokens: str, record: Sequence[Value], others: Iterable[Value], aliases: Aliases | None = None
+) -> Iterator[Value]:
     """The record's values that a text states, then the others, then any figure besides.
 
     A figure is a number or a date, and has no field. It passes if a value holds it in any spelling.
     """
-    for values in record, others:
-        mentions = find_mentions(tokens, values)
-        yield from ((mention.field, mention.value.lower()) for mention in mentions)
-        tokens = _strike_out(tokens, mentions)
-    joined = " ; ".join(value.replace("_", " ") for _, value in record)
-    given = [{*_read_parts(figure)} for figure in _FIGURE.findall(joined)]
-    # In 3/4/2020 either number may be the month.
-    given = [own | {-n for n in own} if len(own) > 1 and min(own) >= 0 else own for own in given]
-    for figure in _FIGURE.findall(tokens):
-        parts = {*_read_parts(figure)}
-        is_telling = len(parts) > 1 or min(parts) > 31  # a year is, and a lone day or month is not
-        if not any(parts == whole or (is_telling and parts < whole) for whole in given):
-            yield "", figure
+    own = find_mentions(tokens, record, aliases)
+    yield from list_stated(own, record)
+    foreign = find_mentions(rest := _strike_out(tokens, own), others, aliases)
+    yield from ((mention.field, mention.value.lower()) for mention in foreign)
+    rest = _strike_out(rest, foreign)
+    given = [*find_figures(" ; ".join(value.replace("_", " ") for _, value in record))]
+    for said in find_figures(tokens):
+        is_left = (written := tokens[said.start : said.end]) == rest[said.start : said.end]
+        if is_left and not any(states(said, value) or is_part(said, value) for value in given):
+            yield "", written
 
 
-def list_known_values(rows: Iterable[Mapping[str, Any]]) -> tuple[Value, ...]:
+def list_known_values(
+    rows: Iterable[Mapping[str, Any]], aliases: Aliases | None = None
+) -> tuple[Value, ...]:
     """The frequent values of a corpus, without those that its texts use as everyday words."""
     texts = [([*zip(row["fields"], row["values"], strict=True)], row["tokens"]) for row in rows]
-    counts = Counter(value for record, _ in texts for value in record if not value[1][0].isdigit())
+    counts = Counter(value for record, _ in texts for value in record if _is_wording(*value))
     frequent = sorted(counts, key=lambda value: (-counts[value], value))[:MOST_KNOWN]
     votes = Counter[Value]()
     for record, tokens in texts[:: len(texts) // _ROWS_READ + 1]:
         own = {(field, value.lower()) for field, value in record}
-        for said in set(read_values(tokens, record, frequent)):
+        for said in set(read_values(tokens, record, frequent, aliases)):
             votes[said] += 1 if said in own else -1
     return tuple((field, value) for field, value in frequent if votes[field, value.lower()] >= 0)
 
 
-def _read_parts(figure: str) -> Iterator[float]:
-    """Its numbers. A month that can be told from the day comes also as a negative number."""
-    for part in _PART.finditer(figure):
-        if part[1]:
-            yield float(part[1].replace(",", ""))
-        else:
-            month = _MONTHS.index(part[0].casefold()[:3]) + 1
-            yield from (month, -month)
-    if iso := _ISO_MONTH.match(figure):
-        yield -int(iso[1])
+def _is_wording(field: str, value: str) -> bool:
+    """Figures need no watching, since any that the record lacks is noticed."""
+    return is_content(field, value) and not value[0].isdigit() and not read_figure(field, value)
 
 
 def _strike_out(text: str, mentions: Iterable[Mention]) -> str:

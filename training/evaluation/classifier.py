@@ -18,7 +18,7 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from corpora.errors import CorpusError, refuse_newer
 from corpora.io.files import exists, list_folder, open_file, remove, write_atomically
-from labeling.records.slots import Value
+from labeling.records.generic import Value
 from training.models.hugging_face import batches, loading, longest_input, quietly
 
 FORMAT = "corpusloom-judge"

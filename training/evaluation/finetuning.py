@@ -17,7 +17,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 from corpora.errors import CorpusError
 from corpora.store.manifest import Manifest
 from corpora.store.shards import read_rows
-from labeling.records.slots import Value
+from labeling.records.generic import Value
 from training.console import show_progress
 from training.device import choose_device, computing_on, seed_generators
 from training.evaluation.classifier import Classifier, label, plain, verbatim

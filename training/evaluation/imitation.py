@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpora.rows.records import RecordExemplar
+from corpora.rows.records import RecordExemplar, is_content
 from corpora.store.manifest import Task
 from labeling.records.content import Counts, Matcher
+from labeling.records.generic import Value
 from labeling.records.matchers import make_matcher
 from labeling.records.phrases import Phrases
-from labeling.records.slots import SlotErrors, Value
+from labeling.records.slots import SlotErrors
 from training.evaluation import meteor
 from training.evaluation.measures import (
     Counted,
@@ -48,6 +49,10 @@ class Case:
         return self.matcher.count_content(self.row, self.tokens)
 
     @functools.cached_property
+    def verbatim(self) -> Counts:
+        return self.matcher.count_verbatim(self.row, self.tokens)
+
+    @functools.cached_property
     def errors(self) -> SlotErrors:
         # Given tokens may be in lower case, which hides names and codes.
         tokens = self.matcher.tokenize(self.row, self.output.text)
@@ -67,7 +72,7 @@ def _compare_without_content(case: Case) -> Floats:
 
 
 def _count_slots(case: Case) -> tuple[int, int]:
-    return sum(case.errors), len(case.row.values)
+    return sum(case.errors), sum(map(is_content, case.row.fields, case.row.values))
 
 
 def _against_references(
@@ -80,14 +85,15 @@ def _under(*matchers: str) -> Callable[[Task], bool]:
     return lambda task: task.matcher in matchers
 
 
+_OWN, _BY_VALUES = _under("verbatim"), _under("e2e", "verbatim")
 MEASURES: list[Measure[Case]] = [
-    Measure("%Incl-new", "matcher", lambda case: case.content[:2], percentage, _under("e2e")),
-    Measure("%Excl-old", "matcher", lambda case: case.content[2:], percentage, _under("e2e")),
-    Measure("%Incl-new", "verbatim", lambda case: case.content[:2], percentage, _under("verbatim")),
-    Measure("%Excl-old", "verbatim", lambda case: case.content[2:], percentage, _under("verbatim")),
+    Measure("%Incl-new", "matcher", lambda case: case.content[:2], percentage, _BY_VALUES),
+    Measure("%Excl-old", "matcher", lambda case: case.content[2:], percentage, _BY_VALUES),
+    Measure("%Incl-new", "verbatim", lambda case: case.verbatim[:2], percentage, _OWN),
+    Measure("%Excl-old", "verbatim", lambda case: case.verbatim[2:], percentage, _OWN),
     Measure("Precision", "matcher", lambda case: case.content[:2], percentage, _under("rotowire")),
     Measure("Recall", "matcher", lambda case: case.content[2:], percentage, _under("rotowire")),
-    Measure("m-BLEU", "verbatim", _compare_without_values, bleu, _under("e2e", "verbatim")),
+    Measure("m-BLEU", "verbatim", _compare_without_values, bleu, _BY_VALUES),
     Measure("m-BLEU", "any wording", _compare_without_content, bleu, _under("e2e")),
     Measure("m-BLEU", "names, numbers", _compare_without_content, bleu, _under("rotowire")),
     Measure("Slot error rate", "slots", _count_slots),
@@ -120,7 +126,8 @@ def count_measures(
 ) -> list[Counted]:
     """`rows` are those of the split that the runs cover. `known` are the corpus's values."""
     values = Phrases(value for row in split for value in (*row.values, *row.exemplar_values))
-    matcher, shares = make_matcher(task.matcher, known), Counter(map(_identify_record, rows))
+    matcher = make_matcher(task.matcher, known, task.aliases)
+    shares = Counter(map(_identify_record, rows))
     texts, cases = defaultdict(list), []
     for row in split:
         texts[_identify_record(row)].append(" ".join(row.text.split()))

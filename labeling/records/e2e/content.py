@@ -10,8 +10,9 @@ from labeling.records.content import Counts, Matcher, count_inclusions, new_valu
 from labeling.records.e2e.descriptions import mask
 from labeling.records.e2e.mentions import drop_vague, find_mentions, meaning
 from labeling.records.e2e.wordings import GENERIC, PRICE, RATING
+from labeling.records.generic import Value
 from labeling.records.mentions import join_values, split_tokens
-from labeling.records.slots import SlotErrors, Value, compare_slots
+from labeling.records.slots import SlotErrors, compare_slots
 
 _mask = functools.lru_cache(maxsize=64)(mask)  # an exemplar is masked again for each system
 _FIELD_NAMES = {PRICE: re.compile("(?i)price range"), RATING: re.compile("(?i)customer rating")}
