@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -15,7 +14,7 @@ from corpora.sources.aliases import read_aliases
 from corpora.sources.user_tables import Layout
 from corpora.store.card import Card
 from corpora.store.manifest import Manifest, Task
-from corpora.store.statistics import record_figures
+from corpora.store.statistics import field_shares, record_figures
 from labeling.records.generic import label_item
 from pipelines.engine.command import Pipeline
 from pipelines.engine.inputs import OptionalFile
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
     from pipelines.engine.job import Job
 
 HARDLY = 25  # per cent of a field's values that are found
-_FOUND = re.compile(r"% of (\S+) found$")
 
 
 @dataclass(frozen=True)
@@ -54,11 +52,9 @@ class Settings(Distances, OwnTables):
 def build(root: Root, job: Job, settings: Settings) -> Written:
     layout = Layout(settings.named_columns(), settings.fields, settings.ignore)
     items = read_own_tables(root, job, settings, layout)
+    aliases = describe_task(settings).aliases
     rows = items | "Find values" >> job.each(
-        "rows",
-        label_item,
-        only_stated=settings.only_stated,
-        aliases=describe_task(settings).aliases,
+        "rows", label_item, only_stated=settings.only_stated, aliases=aliases
     )
     with_exemplars = attach_exemplars(rows, job, "rows", settings)
     return with_exemplars | "Write" >> job.write("rows", RecordExemplar)
@@ -71,11 +67,11 @@ def describe_task(settings: Settings) -> Task:
 
 
 def list_warnings(manifest: Manifest) -> Iterator[str]:
-    figures = manifest.statistics["figures"]
-    shares = {found[1]: share for name, share in figures.items() if (found := _FOUND.match(name))}
-    if rare := [f"{field} ({share:.0f}%)" for field, share in shares.items() if share < HARDLY]:
+    shares = field_shares(manifest.statistics["figures"]).items()
+    rare = [f"{name.split()[2]} ({share:.0f}%)" for name, share in shares if share < HARDLY]
+    if rare:
         yield (
-            f"the texts hardly ever state {', '.join(rare)} in words that we can find; "
+            f"the texts hardly ever state {', '.join(rare[:20])} in words that we can find; "
             "--aliases gives other wordings, and --ignore leaves a column out"
         )
     if rows := manifest.counts["rows"].dropped.get("no_text"):

@@ -163,7 +163,8 @@ def _train_system(
 
 def _decode_system(comparison: _Comparison, system: _System, run: str | None) -> str:
     """The system's outputs. They are written anew when the corpus or the weights have changed."""
-    from training.generation.splits import generate_split, is_output
+    from training.generation.files import is_output
+    from training.generation.splits import generate_split
 
     file = f"{comparison.output}/{comparison.split}/{system.name}.jsonl"
     note = f"{comparison.output}/{comparison.split}/.{system.name}.source"

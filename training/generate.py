@@ -1,5 +1,6 @@
-"""Writes text with a trained model: for a split of a corpus, or for one input that you type."""
+"""Writes text with a trained model: for a corpus, for a table, or for one input that you type."""
 
+import sys
 from collections.abc import Sequence, Set
 
 from corpora.errors import CorpusError, require_extra
@@ -21,12 +22,13 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = Parser(
         prog="python -m training.generate",
         usage="%(prog)s --run RUN --corpus DIR --output FILE.jsonl [options]\n"
+        "       %(prog)s --run RUN --input TABLE [--output FILE] [options]\n"
         "       %(prog)s --run RUN --topic TEXT --keyphrases PHRASE [PHRASE ...] [options]\n"
         "       %(prog)s --run RUN --record RECORD [--exemplar SENTENCE] [options]",
         description=__doc__,
         conflict_handler="resolve",  # a flag that both kinds inherit is listed once, last
     )
-    parser.add_settings(Generation, "the model, and the split to write for")
+    parser.add_settings(Generation, "the model, and the rows to write for")
     parser.add_settings(TypedText, "or one topic")
     parser.add_settings(TypedRecord, "or one record")
     parser.add_settings(PlannedDecoding, "decoding planned text")
@@ -48,16 +50,21 @@ def main(argv: Sequence[str] | None = None) -> None:
         phrases = phrases[0] if len(phrases) == 1 else phrases  # one argument may hold them all
         print(load_run(flags["run"]).write(keyphrases=phrases, **text, **decoding))
     else:
-        load_run(flags.pop("run")).generate(**flags)
+        lines = load_run(flags.pop("run")).generate(**flags)
+        if "output" not in flags:
+            from training.generation.files import format_lines
+
+            sys.stdout.writelines(format_lines(lines, flags.get("format", "lines")))
 
 
 def _check_flags(flags: Set[str], text: Set[str], record: Set[str]) -> None:
     if ("run" in flags) == ("baseline" in flags):
         raise CorpusError("give either --run or --baseline")
-    is_whole = flags >= {"corpus", "output"} or "record" in flags or "topic" in flags
-    if not is_whole or sum(map(bool, (text, record, flags & {"corpus", "output"}))) > 1:
+    is_whole = flags >= {"corpus", "output"} or flags & {"input", "record", "topic"}
+    if not is_whole or sum(map(bool, (text, record, flags & {"corpus", "input", "output"}))) > 1:
         raise CorpusError(
-            "give either --corpus and --output, or --topic and --keyphrases, or --record"
+            "give either --corpus and --output, or --topic and --keyphrases, or --record, "
+            "or --input"
         )
     if "baseline" in flags and "corpus" not in flags:
         raise CorpusError("--baseline needs --corpus")

@@ -98,7 +98,7 @@ class Run:
             plan: For each sentence the phrases that it is to use, counted from 0, such as
                 `[[0, 2], [], [1]]`. By default the model plans.
             styles: For each sentence its style, in the corpus's names. By default the model's.
-            variant: "normal" or "simple".
+            variant: One of the corpus's variants, such as "simple".
             **settings: The decoding flags of `python -m training.generate`, such as `beam_width`.
                 With `n_best`, the result has a line for each text.
         """
@@ -129,14 +129,17 @@ class Run:
         style = self._exemplars if exemplar is None else exemplar
         return describe_typed(self._checkpoint.model, record, style, decoding)
 
-    def generate(self, corpus: Path, split: str = "test", **settings: Any) -> list[dict[str, Any]]:
-        """Writes a text for each row of a split, without seeing the row's own text.
+    def generate(
+        self, corpus: Path | None = None, split: str = "test", **settings: Any
+    ) -> list[dict[str, Any]]:
+        """Writes a text for each row of a split or a table, without seeing the row's own text.
 
         Args:
             corpus: A corpus of the kind that the model was trained on, or its folder.
             split: "train", "dev" or "test".
             **settings: The flags of `python -m training.generate`, such as `beam_width`,
-                `oracle_plan` or `rerank`. `output` names a JSON Lines file to write as well.
+                `oracle_plan` or `rerank`. `input` names a table of new inputs, in place of the
+                corpus, and `output` a file to write as well.
 
         Returns:
             For each row a dict with its `id`, the plain `text` and its `tokens`, which are `None`
@@ -144,8 +147,11 @@ class Run:
             `keyphrases` that it saw, and `n_best` lists the best texts. `score` takes this list.
         """
         from training.generation.splits import generate_split
+        from training.generation.tables import generate_table
 
         keywords = {**settings, "run": self.path, "corpus": corpus, "split": split}
+        if settings.get("input") is not None:
+            return generate_table(self._checkpoint, keywords, lambda: self._exemplars)
         return generate_split(self._checkpoint, keywords)
 
     @functools.cached_property

@@ -43,7 +43,7 @@ class RunOptions(Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class Generation(Checked):
-    """Who writes, for which split, and into which file."""
+    """Who writes, for which rows, and into which file."""
 
     run: str | None = flag("a run's folder, or a checkpoint in it", None, metavar="RUN")
     baseline: Literal["retrieval", "slot_filling", "slot_appending"] | None = flag(
@@ -53,7 +53,16 @@ class Generation(Checked):
     corpus: str | None = flag("the corpus whose rows to write for", None, metavar="DIR")
     split: Literal["train", "dev", "test"] = flag("the split of it", "test")
     rows: int | None = flag(ROWS_HELP, None, minimum=1)
-    output: str | None = flag("the JSON Lines file to write", None, metavar="FILE")
+    input: str | None = flag(
+        "in place of a corpus, a table of records or of topics and keyphrases", None, metavar="FILE"
+    )
+    id_column: str | None = flag("of --input (default: id, else row numbers)", None, metavar="NAME")
+    record_column: str | None = flag("of --input, if it holds whole records", None, metavar="NAME")
+    encoding: str = flag("of --input, if not UTF-8, UTF-16 or Windows-1252", "", metavar="NAME")
+    output: str | None = flag("the file to write", None, metavar="FILE")
+    format: Literal["jsonl", "csv", "lines"] | None = flag(
+        "of --output (default: jsonl; with --input, csv for FILE.csv and lines for FILE.txt)", None
+    )
     overwrite: bool = flag("replace even a file that is no earlier output", False)
 
 

@@ -10,7 +10,7 @@ MAX_ALIASES = 100_000
 
 
 def read_aliases(file: File) -> dict[str, dict[str, list[str]]]:
-    """The wordings by `column_key` of the field and lower-case value. Under "" they suit any field."""
+    """The wordings by field, as its `column_key` or "" for any, and by lower-case value."""
     aliases: dict[str, dict[str, list[str]]] = {}
     with open_sheet(file, [["value"], ["alias"]], lambda column: True) as sheet:
         if not {"value", "alias"} <= set(map(column_key, sheet.columns)):

@@ -8,6 +8,7 @@ from typing import Any
 
 from corpora.hashing import stable_hash
 from corpora.rows.planned import ARGUMENT_STYLES, LENGTH_STYLES
+from corpora.rows.records import is_content
 
 # A figure is the mean of the numbers observed under its name, or the size of the union of the sets.
 # A string is a style. Each gets a figure, its percentage, and takes the place of "{}" in the name.
@@ -85,9 +86,10 @@ def record_figures(row: Mapping[str, Any]) -> Iterator[tuple[str, float]]:
     yield "tokens", len(row["tokens"].split())
     yield "fields", len(row["fields"])
     yield "exemplar distance", row["distance"]
-    for field, found in zip(row["fields"], row["found"], strict=True):
-        yield "% of values found in the text", 100 * found
-        yield f"% of {field} found", 100 * found
+    for field, value, found in zip(row["fields"], row["values"], row["found"], strict=True):
+        if is_content(field, value):
+            yield "% of values found in the text", 100 * found
+            yield f"% of {field} found", 100 * found
 
 
 def field_shares(figures: Mapping[str, float]) -> dict[str, float]:

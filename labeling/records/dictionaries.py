@@ -29,8 +29,8 @@ class _Choice(Checked):
 def find_values(text: str, record: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Finds where a text states the values of a record, as `pipelines.records` does.
 
-    Letter case, accents, hyphens and the commas in numbers do not matter. A yes or a no is found
-    by its field's name, as in "not waterproof".
+    Letter case, accents and hyphens do not matter, and dates and amounts may have any usual
+    spelling. A yes or a no is found by its field's name, as in "not waterproof".
 
     Args:
         text: Plain text.
@@ -43,7 +43,10 @@ def find_values(text: str, record: Mapping[str, Any]) -> list[dict[str, Any]]:
     """
     if not isinstance(text, str):
         raise CorpusError(f"text: expected a string, not {text!r}")
-    given = {(field_name(str(f)), _as_token(value)): (f, value) for f, value in _entries(record)}
+    given = {
+        (field_name(str(field)), single_token(_write_value(value))): (field, value)
+        for field, value in _entries(record)
+    }
     return [
         dict(zip(("field", "value"), given[m.field, m.value], strict=True))
         | {"start": m.start, "end": m.end, "text": text[m.start : m.end], "verbatim": m.verbatim}
@@ -87,9 +90,9 @@ def choose_exemplars(
     return [None if (exemplar := chosen[key]) is None else ids[exemplar] for key in ids]
 
 
-def list_values(record: Mapping[str, Any]) -> list[Value]:
-    """The record's fields and values in order, each value as one token: `Loch_Fyne`."""
-    return [(str(field), _as_token(value)) for field, value in _entries(record)]
+def list_slots(record: Mapping[str, Any]) -> list[Value]:
+    """The record's fields and values in order, as text."""
+    return [(str(field), _write_value(value)) for field, value in _entries(record)]
 
 
 def _fields(row: Mapping[str, Any]) -> tuple[str, ...]:
@@ -98,7 +101,7 @@ def _fields(row: Mapping[str, Any]) -> tuple[str, ...]:
     if pd.api.types.is_list_like(row.get("fields")):
         return tuple(row["fields"])
     record = row.get("record", {k: v for k, v in row.items() if k not in _NOT_FIELDS})
-    return tuple(field for field, _ in list_values(record))
+    return tuple(field for field, _ in list_slots(record))
 
 
 def _entries(record: Mapping[str, Any]) -> list[tuple[Any, Any]]:
@@ -114,8 +117,8 @@ def _entries(record: Mapping[str, Any]) -> list[tuple[Any, Any]]:
     return entries
 
 
-def _as_token(value: Any) -> str:
+def _write_value(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():  # pandas makes 4.0 of 4 beside a gap
         value = int(value)
-    token = single_token(unicodedata.normalize("NFC", str(value)))
-    return token.lower() if token.lower() in ("true", "false") else token
+    text = " ".join(unicodedata.normalize("NFC", str(value)).removesuffix(" 00:00:00").split())
+    return text.lower() if text.lower() in ("true", "false") else text

@@ -21,6 +21,7 @@ from labeling.records.mentions import Mention, join_values, mask_mentions, split
 from labeling.records.negation import include_negation, is_denied
 
 Value = tuple[str, str]  # a field and its value
+Rivals = list[Mention]  # the readings of one place
 
 NAMELESS = "item"  # the entity of a record without a name
 _NEAR = 20  # characters within which a field's name claims a value that several fields have
@@ -100,12 +101,10 @@ def _list_entities(record: Sequence[Value]) -> Iterator[str]:
         yield (entity := value if field == "name" != before else entity)
 
 
-def _match_figures(
-    text: str, record: Sequence[Value]
-) -> tuple[list[list[Mention]], list[list[Mention]]]:
+def _match_figures(text: str, record: Sequence[Value]) -> tuple[list[Rivals], list[Rivals]]:
     """For each date of the text, and for each amount, the values that it may state."""
     wanted = [(*value, figure) for value in record if (figure := read_figure(*value))]
-    dates, amounts = list[list[Mention]](), list[list[Mention]]()
+    dates, amounts = list[Rivals](), list[Rivals]()
     for said in find_figures(text) if wanted else ():
         if not _is_in_range(text, said.start, said.end):
             written = fold_text(text[said.start : said.end])[0]
@@ -118,9 +117,7 @@ def _match_figures(
     return dates, amounts
 
 
-def _match_wordings(
-    text: str, record: Sequence[Value], aliases: Aliases
-) -> Iterator[list[Mention]]:
+def _match_wordings(text: str, record: Sequence[Value], aliases: Aliases) -> Iterator[Rivals]:
     """For each place where the text has a wording, the values that it may state."""
     wordings = defaultdict(list)
     for field, value in record:

@@ -11,7 +11,7 @@ from tests.training import planned
 from tests.training.test_fit import OTHERS, SCRIPT
 from tests.training.venues import STYLES, described, row, venues, write_corpus
 from training import fit, generate
-from training.generation.typed_records import read_typed_record
+from training.generation.typed_records import list_typed, read_record
 from training.models.imitation.records import Described, Entry
 from training.models.imitation.reranking import count_errors
 from training.models.plain_text import join_tokens, tokenize_text
@@ -198,25 +198,22 @@ def test_only_a_beam_with_the_record_and_nothing_else_has_no_fault(record, beams
 
 @pytest.mark.parametrize("record", ["family friendly[yes]", {"Family Friendly": "yes"}])
 def test_only_a_model_of_e2e_takes_e2e_spellings(record):
-    assert read_typed_record(record, ["familyFriendly"])[0].value == "family_friendly"
-    assert read_typed_record(record, ["family_friendly"])[0].value == "yes"
+    slots = list_typed(record)
+    assert read_record(slots, ["familyFriendly"], "e2e")["values"] == ("family_friendly",)
+    assert read_record(slots, ["familyFriendly"], "verbatim")["values"] == ("yes",)
 
 
 def test_false_is_no_to_a_model_of_e2e():
-    (entry,) = read_typed_record({"familyFriendly": False}, ["familyFriendly"])
-    assert entry.value == "not_family_friendly"
+    record = read_record(list_typed({"familyFriendly": False}), ["familyFriendly"], "e2e")
+    assert record["values"] == ("not_family_friendly",)
 
 
 def test_a_typed_entry_belongs_to_the_last_name():
-    record = read_typed_record(
-        "pts[3], player name[Al Vex], PLAYER_NAME[Bo], PTS[9]", ["PTS", "PLAYER_NAME"]
-    )
-    assert record == (
-        ("PTS", "3", "Al_Vex"),
-        ("PLAYER_NAME", "Al_Vex", "Al_Vex"),
-        ("PLAYER_NAME", "Bo", "Bo"),
-        ("PTS", "9", "Bo"),
-    )
+    slots = list_typed("pts[3], player name[Al Vex], PLAYER_NAME[Bo], PTS[9]")
+    record = read_record(slots, ["PTS", "PLAYER_NAME"], "rotowire")
+    assert record["fields"] == ("PTS", "PLAYER_NAME", "PLAYER_NAME", "PTS")
+    assert record["values"] == ("3", "Al_Vex", "Bo", "9")
+    assert record["entities"] == ("Al_Vex", "Al_Vex", "Bo", "Bo")
 
 
 def test_a_typed_sentence_is_tokenised_as_the_corpus_was_and_back():

@@ -1,23 +1,20 @@
 """A text for each row of a split, from a model or from a baseline that needs no training."""
 
-import contextlib
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from corpora.errors import CorpusError
 from corpora.flags import from_keywords
 from corpora.hashing import digest, stable_hash
-from corpora.io.files import write_atomically
 from corpora.rows.planned import PlannedText
 from corpora.rows.records import RecordExemplar
-from corpora.store.manifest import Manifest, read_manifest
+from corpora.store.manifest import Manifest, Task, read_manifest
 from corpora.store.shards import read_rows
 from training.console import print_line
-from training.destinations import check_destination
+from training.generation.files import open_output
 from training.models.checkpoint import Checkpoint
 from training.models.imitation.slot_filling import write_appended, write_filled
-from training.models.interface import Model, Row, Written
+from training.models.interface import Model, Row, Written, describe_matching
 from training.models.planning.retrieval import retrieve_texts
 from training.models.registry import check_kind
 from training.settings import DECODINGS, Decoding, Generation, choose_decoding, pick_keywords
@@ -43,8 +40,6 @@ def generate_split(
     manifest = read_manifest(corpus := request.corpus.rstrip("/"))
     _check_request(checkpoint, request, manifest)
     decoding = choose_decoding(manifest.kind, {k: v for k, v in keywords.items() if k not in own})
-    if request.output:
-        check_destination("--output", request.output, is_output, request.overwrite)
     if manifest.task.has_passages and _has_target_queries(request.split, manifest):
         print_line(
             f"the passages of {request.split} were retrieved with its targets, "
@@ -56,23 +51,13 @@ def generate_split(
         drawn = sorted(rows, key=lambda row: stable_hash("rows", row["group"]))[: request.rows]
         ids = {row["id"] for row in drawn}
         rows = [row for row in rows if row["id"] in ids]
-    # The file is opened first, so that a bad path costs no decoding.
-    with write_atomically(request.output) if request.output else contextlib.nullcontext() as file:
+    with open_output(request) as save:
         if checkpoint:
-            rows = [row | {"matcher": manifest.task.matcher} for row in rows]
-            texts = _write_blind(checkpoint.model, rows, decoding)
+            texts = _write_blind(checkpoint.model, rows, manifest.task, decoding)
         else:
             baseline = BASELINES[manifest.kind][str(request.baseline)]
             texts = baseline(rows, read_rows(corpus, manifest, "train"))
-        lines = [
-            {"id": row["id"], "tokens": None, "text": "", **text}
-            for row, text in zip(rows, texts, strict=True)
-        ]
-        if file:
-            file.writelines(json.dumps(line, ensure_ascii=False).encode() + b"\n" for line in lines)
-    if request.output:
-        print_line(f"wrote {len(lines):,} texts to {request.output}")
-    return lines
+        return save([row["id"] for row in rows], texts)
 
 
 def _check_request(checkpoint: Checkpoint | None, request: Generation, manifest: Manifest) -> None:
@@ -91,7 +76,9 @@ def _check_request(checkpoint: Checkpoint | None, request: Generation, manifest:
         )
 
 
-def _write_blind(model: Model, rows: Sequence[Row], decoding: Decoding) -> list[Written]:
+def _write_blind(
+    model: Model, rows: Sequence[Row], task: Task, decoding: Decoding
+) -> list[Written]:
     """Hides the targets. Rows that are then equal, as those of a thread are, are decoded once."""
     blind = []
     for row in rows:
@@ -101,17 +88,10 @@ def _write_blind(model: Model, rows: Sequence[Row], decoding: Decoding) -> list[
             hidden |= {"plan": plan, "sentences": [""] * len(plan)}
         blind.append({**row, **hidden})
     keys = [digest({**row, "id": ""}) for row in blind]
-    distinct = dict(zip(keys, blind, strict=True))
+    distinct = {key: row | describe_matching(task) for key, row in zip(keys, blind, strict=True)}
     texts = dict(zip(distinct, model.write([*distinct.values()], decoding), strict=True))
     return [texts[key] for key in keys]
 
 
 def _has_target_queries(split: str, manifest: Manifest) -> bool:
     return split == "train" or (split == "dev" and manifest.settings.get("dev_queries") != "post")
-
-
-def is_output(head: bytes) -> bool:
-    try:
-        return list(json.loads(head.partition(b"\n")[0]))[:3] == ["id", "tokens", "text"]
-    except (ValueError, TypeError, RecursionError):
-        return False

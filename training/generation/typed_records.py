@@ -1,91 +1,106 @@
 """A record as a user types it, and an exemplar for it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from corpora.errors import CorpusError
 from corpora.io.tables import column_key
 from corpora.io.text import normalize_text
-from corpora.rows.records import record_distance, single_token
+from corpora.rows.records import ASKED, record_distance, single_token
+from corpora.sources.written_records import Slot, parse_slots
 from corpora.store.manifest import read_manifest
 from corpora.store.shards import read_rows
-from labeling.records.matchers import MATCHERS, choose_matcher
+from labeling.records.matchers import MATCHERS
 from labeling.records.slots import is_name
-from training.models.imitation.records import PARTS, Entry
+from training.models.imitation.records import PARTS
+from training.models.imitation.reranking import recall_matching
 from training.models.interface import Model, Row
 from training.models.plain_text import tokenize_text
 from training.models.ranking import show_texts
 from training.settings import RecordDecoding
 
-_SLOT = re.compile(r"[\s,;]*+([^\[\],]++)\[([^\[\]]*+)\][\s,;]*+")
+_ANSWERS = ("yes", "true", "no", "false", ASKED)
 
 
 class Exemplars:
-    """One training text for each set of fields, if possible one that states its whole record."""
+    """One training text for each shape of record, if possible one that states its whole record."""
 
     def __init__(self, corpus: str) -> None:
         self._rows: dict[tuple[str, ...], Row] = {}
+        self._nearest: dict[tuple[str, ...], Row] = {}
         for row in read_rows(corpus, read_manifest(corpus), "train", ["found", "text", *PARTS]):
-            best = self._rows.setdefault(fields := tuple(sorted(row["fields"])), row)
+            best = self._rows.setdefault(shape := _describe_shape(row), row)
             if _unstated(row) < _unstated(best):
-                self._rows[fields] = row
+                self._rows[shape] = row
 
-    def find_nearest(self, fields: Sequence[str]) -> Row:
-        rows = self._rows.values()
-        return min(rows, key=lambda row: record_distance(fields, row["fields"]) + _unstated(row))
+    def find_nearest(self, row: Row) -> Row:
+        def distance(other: tuple[str, ...]) -> int:
+            return 2 * record_distance(shape, other) + _unstated(self._rows[other])
+
+        if (shape := _describe_shape(row)) not in self._nearest:
+            self._nearest[shape] = self._rows[min(self._rows, key=distance)]
+        return self._nearest[shape]
 
 
 def describe_typed(
     model: Model, record: Mapping[str, Any] | str, style: str | Exemplars, decoding: RecordDecoding
 ) -> str:
     """Plain text for a record, in the style of a given text or of a training text."""
-    known_fields = model.vocabulary.labels.get("fields", ())
-    entries = read_typed_record(record, known_fields)
-    fields, values, entities = zip(*entries, strict=True)
-    own = {"text": "", "tokens": "", "masked": ""}
+    row = make_row(model, list_typed(record), style)
+    return show_texts(model.write([row], decoding)[0])
+
+
+def make_row(model: Model, slots: Sequence[Slot], style: str | Exemplars) -> Row:
+    """A row as a corpus would hold it, but without a text."""
+    matching = recall_matching(model.vocabulary)
+    row = {"id": "typed", "text": "", "tokens": "", "masked": "", **matching}
+    row |= read_record(slots, model.vocabulary.labels.get("fields", ()), matching["matcher"])
     exemplar: Row
-    row = {"id": "typed", "fields": fields, "values": values, "entities": entities, **own}
     if isinstance(style, Exemplars):
-        exemplar = style.find_nearest(fields)
+        exemplar = style.find_nearest(row)
     elif isinstance(style, str) and style.strip():
-        known = {*model.vocabulary.words, *map(str.lower, values)}
+        known = {*model.vocabulary.words, *map(str.lower, row["values"])}
         # The exemplar's own record is read only in training, so any can stand in for it.
         exemplar = row | {"text": style, "tokens": " ".join(tokenize_text(style, known))}
     else:
         raise CorpusError(f"--exemplar: expected a sentence, not {style!r}")
-    row |= {f"exemplar_{part}": exemplar[part] for part in ("text", *PARTS)}
-    return show_texts(model.write([row | {"matcher": choose_matcher(known_fields)}], decoding)[0])
+    return row | {f"exemplar_{part}": exemplar[part] for part in ("text", *PARTS)}
 
 
-def read_typed_record(
-    record: Mapping[str, Any] | str, known_fields: Sequence[str]
-) -> tuple[Entry, ...]:
-    """Reads a dict or `name[Loch Fyne], food[Thai]`. An entry is about the last name before it."""
-    spellings = {column_key(field): field for field in known_fields}
-    if not (slots := _list_slots(record)):
+def read_record(slots: Sequence[Slot], known_fields: Sequence[str], matcher: str) -> dict[str, Any]:
+    """The columns of a record. A value is about the last name before it."""
+    if not slots:
         raise CorpusError("--record: expected fields and values, as in 'name[Aromi], food[Thai]'")
-    entity = next((value for field, value in slots if is_name(field)), "")
-    matcher, entries = MATCHERS[choose_matcher(known_fields)], []
+    spellings = {column_key(field): field for field in known_fields}
+    entity = next((single_token(value) for field, value in slots if is_name(field)), "")
+    entries = []
     for field, value in slots:
         if spellings and column_key(field) not in spellings:
             raise CorpusError(
                 f"--record: no field {field}; the model has {', '.join(known_fields)}"
             )
-        field = spellings.get(column_key(field), field)
-        entity = value if is_name(field) else entity
-        entries.append(Entry(field, matcher.spell_value(field, value), entity))
-    return tuple(entries)
+        field, token = spellings.get(column_key(field), single_token(field)), single_token(value)
+        entity = token if is_name(field) else entity
+        entries.append((field, MATCHERS[matcher].spell_value(field, token), entity))
+    record = dict(zip(("fields", "values", "entities"), zip(*entries, strict=True), strict=True))
+    # In the papers' corpora an underscore is always a space.
+    return record | {"written_values": tuple(v for _, v in slots if matcher == "verbatim")}
 
 
-def _list_slots(record: Mapping[str, Any] | str) -> list[tuple[str, str]]:
-    if not isinstance(record, str):
-        from labeling.records.dictionaries import list_values  # the command runs without pandas
+def list_typed(record: Mapping[str, Any] | str) -> list[Slot]:
+    """From a dict, or from `name[Loch Fyne], food[Thai]`."""
+    if isinstance(record, str):
+        return parse_slots(normalize_text(record)) or []
+    from labeling.records.dictionaries import list_slots  # the command runs without pandas
 
-        return list_values(record)
-    slots = _SLOT.findall(record) if re.fullmatch(f"(?:{_SLOT.pattern})*", record) else []
-    tokens = ([single_token(normalize_text(part)) for part in slot] for slot in slots)
-    return [(field, value) for field, value in tokens if value]
+    return list_slots(record)
+
+
+def _describe_shape(row: Row) -> tuple[str, ...]:
+    """Its fields. A yes is worded unlike a no, so an answer counts as one more field."""
+    slots = zip(row["fields"], map(str.lower, row["values"]), strict=True)
+    answers = [f"{field}[{value}]" for field, value in slots if value in _ANSWERS]
+    return tuple(sorted([*row["fields"], *answers]))
 
 
 def _unstated(row: Row) -> int:

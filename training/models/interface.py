@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, NotRequired, Protocol, TypedDict
 
 from torch import Tensor, nn
 
+from corpora.store.manifest import Task
 from training.models.batching import Integers
 from training.models.vocabulary import Vocabulary
 
@@ -82,3 +83,8 @@ class Model(nn.Module, ABC):
         The rows' own texts are blank. A row's `plan` is to be followed if `decoding.oracle_plan`
         is set, and its `styles` if it has any. Its `matcher` names the rules that find its values.
         """
+
+
+def describe_matching(task: Task) -> dict[str, Any]:
+    """What a row brings of its corpus, so that a model finds values as the pipeline did."""
+    return {"matcher": task.matcher, "aliases": task.aliases}

@@ -25,7 +25,7 @@ from training.device import (
 )
 from training.models.batching import by_length, steps_per_epoch, training_batches
 from training.models.checkpoint import BEST, Checkpoint
-from training.models.interface import Examples, Loss, Model, Row
+from training.models.interface import Examples, Loss, Model, Row, describe_matching
 from training.models.registry import MODELS, short_name
 from training.models.settings import MIN_DEFAULT_STEPS
 from training.process import release_memory
@@ -203,7 +203,7 @@ def _read_rows(
     options: RunOptions, manifest: Manifest, table: str, columns: Sequence[str]
 ) -> Iterator[Row]:
     rows = read_rows(options.corpus, manifest, table, columns)
-    return (row | {"matcher": manifest.task.matcher} for row in rows)
+    return (row | describe_matching(manifest.task) for row in rows)
 
 
 def _read_examples(options: RunOptions, manifest: Manifest, model: Model, split: str) -> Examples:

@@ -18,7 +18,11 @@ VALUES = st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from("xyz")))
     ("matcher", "record", "text", "errors"),
     [
         ("verbatim", LAMP, f"{WHOLE}.", {}),
-        ("verbatim", LAMP, f"{WHOLE}. The Moss Lamp is from March 4, 2020.", {}),
+        ("verbatim", LAMP, f"{WHOLE}. The Moss Lamp is from March 4, 2020.", {"repeated": 1}),
+        ("verbatim", LAMP, f"{WHOLE}. The Moss Lamp came in March 2020, in 2020.", {}),
+        ("verbatim", LAMP, f"{WHOLE}, with a three-year guarantee.", {"added": 1}),
+        ("verbatim", {"rating": "4.5"}, "This one gets 4.5 out of 5.", {}),
+        ("verbatim", {"act:ask": "ask", "size": "?"}, "How big is it?", {}),
         ("verbatim", LAMP, f"{WHOLE}, since 9 May 2021.", {"added": 1}),
         ("verbatim", LAMP, f"{WHOLE}, since 3 April 2020.", {"added": 1}),
         ("verbatim", {"made": "4/3/2020"}, "Made 4/3/2020, on 3 April or March 4.", {}),

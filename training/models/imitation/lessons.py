@@ -56,10 +56,14 @@ def add_similar(rows: Sequence[Row]) -> Sequence[Row]:
 def make_lessons(
     rows: Sequence[Row], split: Sequence[Row], settings: PretrainedRecordSettings
 ) -> Iterator[Lesson]:
-    """Each record loses the values that its text does not state."""
-    findable = _list_findable(split)
+    """Each record loses the values that its text does not state.
+
+    Only a domain's matcher can tell. A text may state what the generic one misses, and would then
+    teach invention.
+    """
+    findable = set() if split[0]["matcher"] == "verbatim" else _list_findable(split)
     for row in _keep_closest(rows, split, settings.closest):
-        entries = zip(Described.of(row).record, row["found"], strict=True)
+        entries = zip(Described.of(row).write_record(), row["found"], strict=True)
         record = [entry for entry, found in entries if found or entry.field not in findable]
         lesson = Lesson(record, row["similar_text"] or read_exemplar(row), row["text"])
         chance = random.Random(stable_hash(settings.seed, row["id"]))
@@ -85,9 +89,7 @@ def _list_findable(rows: Iterable[Row]) -> set[str]:
 
 
 def _respell_name(lesson: Lesson, chance: random.Random) -> Lesson:
-    names = [
-        v for _, v, _ in lesson.record if v[0].isupper() and v.replace("_", " ") in lesson.text
-    ]
+    names = [value for _, value, _ in lesson.record if value[0].isupper() and value in lesson.text]
     if not names:
         return lesson
     old = chance.choice(names)
@@ -95,5 +97,4 @@ def _respell_name(lesson: Lesson, chance: random.Random) -> Lesson:
     changed = chance.sample(places, min(chance.randint(1, 3), len(places)))
     new = "".join(chance.choice(_LETTERS) if at in changed else c for at, c in enumerate(old))
     record = [entry._replace(value=new) if entry.value == old else entry for entry in lesson.record]
-    text = lesson.text.replace(old.replace("_", " "), new.replace("_", " "))
-    return Lesson(record, lesson.exemplar, text)
+    return Lesson(record, lesson.exemplar, lesson.text.replace(old, new))

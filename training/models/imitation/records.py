@@ -1,5 +1,6 @@
 """Records and exemplars as the style imitation models read them: lower-cased, numbered, batched."""
 
+import re
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import torch
 from torch import Tensor
 
 from corpora.errors import CorpusError
+from corpora.rows.records import single_token, write_values
 from training.models.batching import Integers, Ragged
 from training.models.casing import (
     CaseCounter,
@@ -26,7 +28,7 @@ from training.models.settings import NetworkSettings
 from training.models.vocabulary import END, PAD, UNKNOWN, Vocabulary, most_frequent
 
 PARTS = ("tokens", "masked", "fields", "values", "entities")
-COLUMNS = ("id", "found", *PARTS, *(f"exemplar_{part}" for part in PARTS))
+COLUMNS = ("id", "found", "written_values", *PARTS, *(f"exemplar_{part}" for part in PARTS))
 MAX_WORDS = 250  # of a text; the rest is cut, because attention is quadratic
 ENTITIES = 8  # later entities of a record share the last one's embedding
 FIRST_FIELD = UNKNOWN + 1
@@ -45,6 +47,7 @@ class Described:
     record: tuple[Entry, ...]
     words: tuple[str, ...] = ()
     masked: tuple[str, ...] = ()
+    written: tuple[str, ...] = ()  # the values as a person writes them
 
     @classmethod
     def of(cls, row: Row, prefix: str = "") -> Self:
@@ -54,7 +57,12 @@ class Described:
             raise CorpusError(
                 f"row {row['id']}: its record is empty, or its lists differ in length"
             )
-        return cls(tuple(map(Entry, *parts)), tuple(tokens.split()), tuple(masked.split()))
+        written = () if prefix else tuple(write_values(row))
+        return cls(tuple(map(Entry, *parts)), (*tokens.split(),), (*masked.split(),), written)
+
+    def write_record(self) -> list[Entry]:
+        """The record with plain values in place of tokens."""
+        return [e._replace(value=v) for e, v in zip(self.record, self.written, strict=True)]
 
 
 def read_pair(row: Row) -> tuple[Described, Described]:
@@ -69,7 +77,11 @@ def finish_description(
     given = [*proper_words(exemplar.words), *list_names(proper_words(exemplar.words))]
     spellings = index_spellings([*given, *(entry.value for entry in own.record)])
     text = join_tokens(restore_case(words, ChainMap(spellings, usual or {})))
-    return {"tokens": " ".join(words).lower(), "text": text.replace("_", " ")}
+    # An underscore stands for a space, unless it is a value's own.
+    kept = {single_token(value).lower(): value for value in own.written if "_" in value}
+    pattern = "|".join([*map(re.escape, sorted(kept, key=len, reverse=True)), "_"])
+    text = re.sub(pattern, lambda found: kept.get(found[0].lower(), " "), text, flags=re.IGNORECASE)
+    return {"tokens": " ".join(words).lower(), "text": text}
 
 
 class Texts(NamedTuple):

@@ -17,6 +17,7 @@ from typing import TypeVar
 from torch import Tensor
 
 from corpora.errors import CorpusError
+from corpora.rows.records import ACT
 from labeling.text.faithfulness import count_faults, count_said
 from training.device import decoding_with
 from training.models.imitation import records
@@ -291,7 +292,7 @@ class PretrainedImitator(Pretrained):
             exemplar = (
                 f"{read_exemplar(row).rstrip(' .')}. {spare}" if spare else read_exemplar(row)
             )
-            sources.append(self._ask(records.Described.of(row).record, exemplar))
+            sources.append(self._ask(records.Described.of(row).write_record(), exemplar))
         return self.search(sources, decoding, decoding.max_length, (), decoding.edit_cost)
 
     def _ask(self, record: Iterable[records.Entry], exemplar: str) -> Pieces:
@@ -301,7 +302,7 @@ class PretrainedImitator(Pretrained):
             words.append("#")
             for field, value, _ in entries:
                 name = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", field).lower()
-                words += [self.escape(f"{name}: {value.replace('_', ' ')}"), "|"]
+                words += [self.escape(name if field.startswith(ACT) else f"{name}: {value}"), "|"]
         return self.frame(self.encode(" ".join([*words, "style:", self.escape(exemplar)])))
 
 

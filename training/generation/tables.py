@@ -1,0 +1,157 @@
+"""A text for each row of a user's table of records, or of topics and keyphrases."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from corpora.errors import CorpusError
+from corpora.flags import from_keywords
+from corpora.io.archives import File
+from corpora.io.decoding import explain_encodings
+from corpora.io.files import absolute_url, find_sources
+from corpora.io.sheets import Cells, open_sheet
+from corpora.io.tables import column_key
+from corpora.rows.records import RecordExemplar
+from corpora.sources.user_tables import (
+    USUAL_NAMES,
+    field_name,
+    find_record_column,
+    is_empty,
+    list_tables,
+    split_list,
+)
+from corpora.sources.written_records import Slot, parse_slots
+from training.generation import typed_records, typed_texts
+from training.generation.files import Line, open_output
+from training.generation.typed_records import Exemplars
+from training.models.checkpoint import Checkpoint
+from training.models.interface import Model, Row, Written
+from training.models.registry import MODELS
+from training.settings import Decoding, Generation, TypedText, choose_decoding, pick_keywords
+
+_TEXT_ROLES = {"topic": USUAL_NAMES["title"]} | {
+    role: (role,) for role in ("keyphrases", "styles", "variant")
+}
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """The `column_key` of each role's column, and the field that each other used column gives."""
+
+    roles: Mapping[str, str]
+    fields: Mapping[str, str]
+
+    def read(self, row: Cells, role: str) -> list[str]:
+        return [cell for column, cell in row.cells if column_key(column) == self.roles.get(role)]
+
+
+def generate_table(
+    checkpoint: Checkpoint, keywords: Mapping[str, Any], exemplars: Callable[[], Exemplars]
+) -> list[Line]:
+    """The lines of an output file. A wrong row is an error, so that texts and rows stay in step."""
+    request = from_keywords(Generation, own := pick_keywords(Generation, keywords))
+    kind, model = MODELS[checkpoint.name].kind, checkpoint.model
+    decoding = choose_decoding(kind, {k: v for k, v in keywords.items() if k not in own})
+    if request.corpus or getattr(decoding, "oracle_plan", False):
+        raise CorpusError("--input goes with neither --corpus nor --oracle_plan")
+    file, of_records = _find_table(request), kind == RecordExemplar.kind
+    fields = model.vocabulary.labels["fields"] if of_records else ()
+    columns, table = _read_table(file, request, fields)
+    ids, rows = [], []
+    for number, cells in enumerate(table[: request.rows], start=1):
+        try:
+            if cells.fault:
+                raise CorpusError(f"cannot read this row ({cells.fault.replace('_', ' ')})")
+            if of_records:
+                style = " ".join(columns.read(cells, "exemplar")) or exemplars()
+                rows.append(typed_records.make_row(model, _read_slots(cells, columns), style))
+            else:
+                rows.append(_make_text_row(model, cells, columns))
+        except CorpusError as error:
+            raise CorpusError(f"{file}, {cells.place}: {str(error).removeprefix('--')}") from None
+        ids.append(" ".join(columns.read(cells, "id")) or str(number))
+    with open_output(request) as save:
+        return save(ids, _write_alike(model, rows, decoding))
+
+
+def _find_table(request: Generation) -> File:
+    first, *others = list_tables(find_sources([str(request.input)], "--input"))
+    if others:
+        raise CorpusError(f"--input: expected one table, but {request.input} holds several")
+    if request.output and absolute_url(request.output) == absolute_url(first.source.url):
+        raise CorpusError("--output: this is the input; name another file")
+    for message in explain_encodings([] if request.encoding else [first]):
+        print(message, file=sys.stderr)
+    return replace(first, encoding=request.encoding)
+
+
+def _read_table(
+    file: File, request: Generation, fields: Sequence[str]
+) -> tuple[_Columns, list[Cells]]:
+    named = {"id": request.id_column, "record": request.record_column}
+    names = {"id": ("id",), **({"exemplar": ("exemplar",)} if fields else _TEXT_ROLES)}
+    names |= {role: (name,) for role, name in named.items() if name}
+    with open_sheet(file, [*names.values(), *zip(fields)], lambda column: True) as sheet:
+        header, rows = sheet.columns, [row for row in sheet.rows if row.cells or row.fault]
+    if not rows:
+        raise CorpusError(f"{file}: the table has no rows")
+    known = {column_key(field): field for field in fields}
+    given = {c: known[key] for c in header if (key := column_key(field_name(c))) in known}
+    if fields and not given and (column := find_record_column(rows[:20])):
+        names.setdefault("record", (column,))
+    keys = {column_key(column) for column in header}
+    roles = {
+        role: key
+        for role, choices in names.items()
+        if (key := next(filter(keys.__contains__, map(column_key, choices)), None))
+    }
+    found = f"it has {', '.join(repr(column[:30]) for column in header[:12])}"
+    for role, name in named.items():
+        if name and role not in roles:
+            raise CorpusError(f"--{role}_column: {file} has no column {name!r}; {found}")
+    if fields and not given and "record" not in roles:
+        raise CorpusError(f"{file}: no column is one of {', '.join(fields[:30])}; {found}")
+    if not fields and not roles.keys() >= {"topic", "keyphrases"}:
+        raise CorpusError(f"{file}: expected the columns topic and keyphrases; {found}")
+    used = {"", *roles.values(), *map(column_key, given)}
+    if unused := [column for column in header if column_key(column) not in used]:
+        print(f"{file}: unused: {', '.join(map(repr, unused))}", file=sys.stderr)
+    return _Columns(roles, given), rows
+
+
+def _read_slots(row: Cells, columns: _Columns) -> list[Slot]:
+    if (slots := parse_slots(" ".join(columns.read(row, "record")))) is None:
+        raise CorpusError("expected a record such as name[Aromi], food[Thai]")
+    cells = [
+        (columns.fields[c], v) for c, v in row.cells if c in columns.fields and not is_empty(v)
+    ]
+    # As in the pipeline, the order of the columns changes nothing, and a sheet's TRUE is true.
+    slots += [(f, v.lower() if v.lower() in ("true", "false") else v) for f, v in sorted(cells)]
+    if not slots:
+        raise CorpusError("the row has no value for any of the model's fields")
+    return slots
+
+
+def _make_text_row(model: Model, row: Cells, columns: _Columns) -> Row:
+    typed = TypedText(
+        topic=" ".join(columns.read(row, "topic")),
+        keyphrases=split_list(columns.read(row, "keyphrases")),
+        styles=split_list(columns.read(row, "styles")),
+        variant=" ".join(columns.read(row, "variant")).lower() or None,
+    )
+    if not typed.topic:
+        raise CorpusError("the topic is empty")
+    typed_texts.check_labels(model, typed)
+    return typed_texts.make_row(model, typed)
+
+
+def _write_alike(model: Model, rows: Sequence[Row], decoding: Decoding) -> list[Written]:
+    """A model takes styles for all rows of a call or for none."""
+    places, texts = defaultdict(list), dict[int, Written]()
+    for at, row in enumerate(rows):
+        places[bool(row.get("styles"))].append(at)
+    for alike in places.values():
+        texts |= zip(alike, model.write([rows[at] for at in alike], decoding), strict=True)
+    return [texts[at] for at in range(len(rows))]
