@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from corpora.sources.samples import sample
     from corpora.sources.wikipedia.page import clean_wikitext
     from corpora.store.corpus import Corpus, load
+    from corpora.store.editing.writing import write
     from corpora.store.manifest import Manifest, read_manifest
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "load",
     "read_manifest",
     "sample",
+    "write",
 ]
 
 __getattr__, __dir__ = lazy_exports(
@@ -44,5 +46,6 @@ __getattr__, __dir__ = lazy_exports(
         "load": "corpora.store.corpus",
         "read_manifest": "corpora.store.manifest",
         "sample": "corpora.sources.samples",
+        "write": "corpora.store.editing.writing",
     },
 )

@@ -15,7 +15,8 @@ _COMMANDS = {
     "stats": "print the figures beside the paper's",
     "report": "write one HTML page with figures and examples",
     "verify": "check files, rows and splits",
-    "export": "write JSON Lines, or Lin et al.'s text files",
+    "export": "write JSON Lines, pairs or chats for a trainer, or Lin et al.'s text files",
+    "import": "make a corpus of Parquet files that you have edited",
 }
 
 
@@ -27,16 +28,22 @@ def _main(argv: Sequence[str] | None = None) -> None:
         command = commands.add_parser(name, help=summary, description=summary)
         if name not in argv[:1]:
             continue
-        module = importlib.import_module(f"corpora.commands.{name}")
+        file = "importing" if name == "import" else name
+        module = importlib.import_module(f"corpora.commands.{file}")
         if name == "fetch":
             command.add_argument("source", choices=SOURCES)
             command.add_settings(FetchSettings, "settings")
+        elif name == "import":
+            command.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or globs")
+            command.add_settings(module.Settings, "settings")
         else:
             command.add_argument("corpus", metavar="DIR", help="local, gs:// or s3://")
             command.add_settings(module.Settings, "settings")
     parsed = parser.parse_strictly(argv)
     if parsed.command == "fetch":
         module.run(parsed.source, pick_given(FetchSettings, parsed))
+    elif parsed.command == "import":
+        module.run(parsed.paths, from_flags(module.Settings, parsed))
     elif parsed.corpus:
         module.run(parsed.corpus.rstrip("/") or "/", from_flags(module.Settings, parsed))
     else:

@@ -1,4 +1,4 @@
-"""A corpus as JSON Lines, or as the parallel text files of Lin et al."""
+"""A corpus as JSON Lines of rows, pairs or chats, or as the parallel text files of Lin et al."""
 
 import contextlib
 import json
@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from corpora.commands.folders import check_output, filled_tables
+from corpora.commands.prompts import as_chat, as_pair
 from corpora.commands.safe_text import escape_text
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
 from corpora.io.files import exists, locate, remove, write_atomically
 from corpora.rows.passages import PASSAGES
-from corpora.rows.planned import SPLITS
+from corpora.rows.planned import SPLITS, PlannedText
 from corpora.rows.records import RecordExemplar
 from corpora.sources.released import PARTS, REST, as_lines
 from corpora.store.manifest import Manifest, read_manifest
@@ -27,9 +28,12 @@ _LINE_ENDS = {ord(end): f"\\u{ord(end):04x}" for end in "\x85\u2028\u2029"}
 @dataclass(frozen=True)
 class Settings(Checked):
     output: str = flag("a folder; or FILE.jsonl, for all rows in one file", metavar="PATH")
-    format: Literal["jsonl", "parallel"] = flag(
-        "parallel: Lin et al.'s text files, for records with exemplars", "jsonl"
+    format: Literal["jsonl", "pairs", "chat", "parallel"] = flag(
+        "jsonl: all columns; pairs: source and target; chat: messages; parallel: Lin et al.'s "
+        "text files, for records with exemplars",
+        "jsonl",
     )
+    oracle_plan: bool = flag("give each sentence's style and keyphrases in pairs or chat", False)
     split: tuple[str, ...] = flag(
         "splits, or tables such as dropped (default: all splits with rows)", (), metavar="NAME"
     )
@@ -42,11 +46,12 @@ def run(corpus: str, settings: Settings) -> None:
     tables = filled_tables(manifest, settings.split)
     if not settings.split:
         tables = [table for table in tables if table in (*SPLITS, PASSAGES)]
-    if settings.format == "parallel":
-        _refuse_other_rows(manifest, tables)
-    if settings.format == "jsonl" and output.lower().endswith(".jsonl"):
+    _check_format(manifest, tables, settings)
+    if settings.format != "parallel" and output.lower().endswith(".jsonl"):
         _refuse_existing([output], settings.overwrite)
-        rows = ({"split": t} | row for t in tables for row in read_rows(corpus, manifest, t))
+        rows = (
+            {"split": t} | row for t in tables for row in _shape_rows(corpus, manifest, t, settings)
+        )
         _write_lines([output], map(_as_json, rows))
     else:
         _write_folder(corpus, manifest, tables, settings)
@@ -64,29 +69,40 @@ def _write_folder(corpus: str, manifest: Manifest, tables: list[str], settings: 
     _refuse_existing([url for urls in files.values() for url in urls], settings.overwrite)
     encode = as_lines if settings.format == "parallel" else _as_json
     for table in tables:
-        _write_lines(files[table], map(encode, read_rows(corpus, manifest, table)))
+        _write_lines(files[table], map(encode, _shape_rows(corpus, manifest, table, settings)))
     for table in stale:
         for url in files[table]:
             remove(url)
 
 
+def _shape_rows(
+    corpus: str, manifest: Manifest, table: str, settings: Settings
+) -> Iterator[dict[str, Any]]:
+    shape = {"pairs": as_pair, "chat": as_chat}.get(settings.format)
+    for row in read_rows(corpus, manifest, table):
+        yield shape(row, manifest, settings.oracle_plan) if shape else row
+
+
 def _name_files(table: str, settings: Settings) -> Iterator[str]:
     output = settings.output.rstrip("/")
-    if settings.format == "jsonl":
+    if settings.format != "parallel":
         yield f"{output}/{table}.jsonl"
     else:
         folder, suffix = _AUTHORS[table]
         yield from (f"{output}/{folder}/{part}.{suffix}.txt" for part in [*PARTS, REST])
 
 
-def _refuse_other_rows(manifest: Manifest, tables: Iterable[str]) -> None:
-    if manifest.kind != RecordExemplar.kind:
+def _check_format(manifest: Manifest, tables: Iterable[str], settings: Settings) -> None:
+    has_plans = manifest.kind == PlannedText.kind and settings.format in ("pairs", "chat")
+    if settings.oracle_plan and not has_plans:
+        raise CorpusError("--oracle_plan is for planned text, with --format pairs or chat")
+    if settings.format == "parallel" and manifest.kind != RecordExemplar.kind:
         raise CorpusError(
             f"--format parallel is for records with exemplars, and this corpus is of the kind "
             f"{manifest.kind!r}; use --format jsonl"
         )
-    if others := [table for table in tables if table not in SPLITS]:
-        raise CorpusError(f"--format parallel is for splits, not for {others[0]}")
+    if settings.format != "jsonl" and (others := [t for t in tables if t not in SPLITS]):
+        raise CorpusError(f"--format {settings.format} is for splits, not for {others[0]}")
 
 
 def _refuse_existing(urls: Iterable[str], overwrite: bool) -> None:
@@ -99,7 +115,9 @@ def _refuse_existing(urls: Iterable[str], overwrite: bool) -> None:
 
 
 def _as_json(row: Mapping[str, Any]) -> list[str]:
-    line = json.dumps(row, ensure_ascii=False)
+    line = json.dumps(row, ensure_ascii=False, default=str)  # an extra column may hold dates
+    if "NaN" in line or "Infinity" in line:  # or numbers that JSON lacks
+        line = json.dumps(json.loads(line, parse_constant=lambda _: None), ensure_ascii=False)
     return [line if line.isascii() else line.translate(_LINE_ENDS)]
 
 

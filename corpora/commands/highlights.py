@@ -49,7 +49,7 @@ class Side:
 
 def mark_sentences(row: Mapping[str, Any]) -> list[MarkedSentence]:
     """A faulty plan is shown as it is: people look up the rows that `verify` names."""
-    bank, written = dict(enumerate(row["keyphrases"])), dict(enumerate(_spell_bank(row)))
+    bank, written = dict(enumerate(row["keyphrases"])), dict(enumerate(spell_bank(row)))
     sentences = []
     for text, plan, style in itertools.zip_longest(row["sentences"], row["plan"], row["styles"]):
         pieces = _mark_phrases(text or "", (bank[index] for index in plan or () if index in bank))
@@ -60,14 +60,14 @@ def mark_sentences(row: Mapping[str, Any]) -> list[MarkedSentence]:
 
 def list_unselected(row: Mapping[str, Any]) -> list[str]:
     selected = set(itertools.chain(*row["plan"]))
-    return [phrase for index, phrase in enumerate(_spell_bank(row)) if index not in selected]
+    return [phrase for index, phrase in enumerate(spell_bank(row)) if index not in selected]
 
 
 def mark_sides(row: Mapping[str, Any]) -> tuple[Side, Side]:
     return _mark_side(row, "", row["found"]), _mark_side(row, "exemplar_", ())
 
 
-def _spell_bank(row: Mapping[str, Any]) -> list[str]:
+def spell_bank(row: Mapping[str, Any]) -> list[str]:
     """The keyphrases as written, or tokenised where the corpus is older than that column."""
     written = row.get("written_keyphrases") or ()
     return list(written if len(written) == len(row["keyphrases"]) else row["keyphrases"])

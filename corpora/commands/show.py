@@ -15,8 +15,12 @@ from corpora.commands.safe_text import escape_text, new_console, new_table, styl
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
 from corpora.rows.passages import TITLES
+from corpora.rows.planned import SPLITS
+from corpora.rows.records import RecordExemplar
+from corpora.store.checks.files import row_types
 from corpora.store.manifest import Manifest, read_manifest
 from corpora.store.picking import draw_places, find_places, read_rows_at
+from corpora.store.shards import schema_of
 
 _TOPIC_LENGTH = 300  # a topic may be a whole post
 _MARKS = {"": "", "exact": "bold cyan", "loose": "cyan"}
@@ -49,9 +53,8 @@ def run(corpus: str, settings: Settings) -> None:
         places = _choose_places(range(manifest.rows(name)), settings)
         rows = [(name, row) for row in read_rows_at(corpus, manifest, name, places)]
     for name, row in rows:
-        render = _render_record if "exemplar_id" in row else _render_columns
         console.print(style_text(f"{name}: {row.get('id', '')}", "bold"))
-        console.print(_render_plan(row) if "plan" in row else render(row))
+        console.print(*_render_row(manifest, name, row))
 
 
 def _choose_places(places: Iterable[int], settings: Settings) -> list[int]:
@@ -88,6 +91,16 @@ def _list_drops(corpus: str, manifest: Manifest, settings: Settings) -> Iterator
         for row in read_rows_at(corpus, manifest, "dropped", places):
             table.add_row(*(style_text(row[column]) for column in ("id", "stage", "excerpt")))
         yield f"{reason}: {', '.join(stages[reason])}", table if places else "  only counted\n"
+
+
+def _render_row(manifest: Manifest, table: str, row: Row) -> Iterator[Table]:
+    """A row of a split is followed by the columns that a user has added."""
+    if table in SPLITS:
+        yield _render_record(row) if manifest.kind == RecordExemplar.kind else _render_plan(row)
+        declared = schema_of(row_types(manifest)[table]).names
+        row = {column: value for column, value in row.items() if column not in declared}
+    if row:
+        yield _render_columns(row)
 
 
 def _render_plan(row: Row) -> Table:

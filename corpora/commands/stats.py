@@ -23,7 +23,7 @@ def run(path: str, settings: Settings) -> None:
         print(json.dumps(corpus.stats(), indent=2))
         return
     manifest, console = corpus.manifest, new_console()
-    console.print(style_text(manifest.title or f"pipelines.{manifest.pipeline}", "bold"))
+    console.print(style_text(manifest.title or manifest.built_by, "bold"))
     sizes = [(table, f"{manifest.rows(table):,}") for table in manifest.tables]
     console.print(_render_table(["table", "rows"], sizes, numbers=1))
     if manifest.statistics:

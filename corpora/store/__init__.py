@@ -5,5 +5,6 @@ manifest     manifest.json: what the corpus holds, and how it was made
 shards       reads and writes the Parquet files; `picking` reads a few rows of them
 card         the corpus's README; `statistics` computes its figures
 folder       replaces a corpus safely, and leaves a stranger's folder alone
+editing/     `write`, which makes a corpus of data frames
 checks/      what `verify` checks
 """

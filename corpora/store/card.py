@@ -1,12 +1,14 @@
 """The dataset card: a README that people read, under YAML that the Hugging Face loader reads."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import yaml
 
 from corpora.hashing import digest
+from corpora.io.files import exists, open_file
 from corpora.rows.planned import SPLITS
 from corpora.rows.records import RecordExemplar
 from corpora.store.manifest import Manifest
@@ -30,21 +32,27 @@ def render_card(card: Card, manifest: Manifest) -> str:
     sections = [
         f"---\n{_front_matter(card, manifest)}---",
         f"# {card.title}",
-        f"{card.summary} Built by corpusloom's `pipelines.{manifest.pipeline}`.",
+        f"{card.summary}{_language(manifest)} Built by corpusloom's `{manifest.built_by}`.",
         card.credit,
-        *_language(manifest.task.language),
         *_statistics(manifest),
         "## Read, kept and dropped",
         _table(["stage", "fate", "items"], list_funnel(manifest)),
-        "## Settings",
-        _table(
-            ["flag", "value"], ((f"--{k}", json.dumps(v)) for k, v in manifest.settings.items())
-        ),
+        *_settings(manifest),
         "`manifest.json` lists the inputs, the library versions and the checksums.",
     ]
     if manifest.damaged:
         sections += ["## Damaged inputs", _table(["read in part"], zip(manifest.damaged))]
     return "\n\n".join(sections) + "\n"
+
+
+def read_credit(corpus: str) -> str:
+    """What a card says between its summary and its first section, with any terms added by hand."""
+    card = ""
+    if exists(f"{corpus}/{CARD}"):
+        with open_file(f"{corpus}/{CARD}") as file:
+            card = file.read().decode(errors="replace").replace("\r\n", "\n")
+    credit = re.search(r"(?ms)Built by corpusloom.*?\n\n(.*?)(?:^## |\Z)", card)
+    return credit[1].strip() if credit else "The text is that of the corpus that it came from."
 
 
 def list_funnel(manifest: Manifest) -> Iterator[tuple[str, str, str]]:
@@ -88,12 +96,19 @@ def _front_matter(card: Card, manifest: Manifest) -> str:
     return yaml.safe_dump({**about, "configs": [config]}, sort_keys=False)
 
 
-def _language(code: str) -> Iterator[str]:
-    if code != "en":
-        from babel import Locale
+def _language(manifest: Manifest) -> str:
+    if (code := manifest.task.language) == "en":
+        return ""
+    from babel import Locale
 
-        name = Locale("en").languages.get(code, "a language other than English")
-        yield f"The text is in {name} (`{code}`)."
+    name = Locale("en").languages.get(code, "a language other than English")
+    return f" The text is in {name} (`{code}`)."
+
+
+def _settings(manifest: Manifest) -> Iterator[str]:
+    if flags := [(f"--{name}", json.dumps(value)) for name, value in manifest.settings.items()]:
+        yield "## Settings before the edits" if manifest.origin else "## Settings"
+        yield _table(["flag", "value"], flags)
 
 
 def _statistics(manifest: Manifest) -> Iterator[str]:

@@ -14,6 +14,7 @@ FORMAT = "corpusloom"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 WORK = "_work"
+WRITER = "corpora.write"  # stands for the pipeline of a corpus that was made of data frames
 _SHARD_PATH = re.compile(r"\w+/part-\d+\.\w+")
 
 Aliases = dict[str, dict[str, list[str]]]  # a field, its values, and the other wordings of each
@@ -80,12 +81,17 @@ class Manifest:
     fingerprint: str = ""  # of all that decides the shards: equal means nothing to rebuild
     settings: dict[str, Any] = field(default_factory=dict)
     inputs: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    origin: dict[str, Any] = field(default_factory=dict)  # the corpus that edited rows came from
     damaged: list[str] = field(default_factory=list)
     libraries: dict[str, str] = field(default_factory=dict)
     counts: dict[str, StageCounts] = field(default_factory=dict)
     statistics: dict[str, Any] = field(default_factory=dict)
     paper: dict[str, str] = field(default_factory=dict)  # its figures as printed, by our names
     shards: list[Shard] = field(default_factory=list)
+
+    @property
+    def built_by(self) -> str:
+        return WRITER if self.pipeline == WRITER else f"pipelines.{self.pipeline}"
 
     @property
     def tables(self) -> list[str]:
@@ -156,7 +162,7 @@ def _parse_manifest(content: dict[str, Any], url: str) -> Manifest:
         raise CorpusError(f"{url}: not written by corpusloom")
     refuse_newer(url, content["format_version"], FORMAT_VERSION)
     older_task = dataclasses.asdict(_OLDER_TASKS.get(content["pipeline"], Task()))
-    content = {"title": "", "paper": {}, "task": {}, **content}  # what a manifest may lack
+    content = {"title": "", "paper": {}, "task": {}, "origin": {}, **content}  # may be absent
     values = {field.name: content[field.name] for field in dataclasses.fields(Manifest)}
     task = older_task | values["task"]
     stated = {name: value for name, value in task.items() if value is not None}

@@ -17,6 +17,10 @@ from corpora.io.files import open_file, raising_read_errors, write_atomically
 from corpora.store.manifest import Manifest, Shard
 
 ROW_GROUP = 4096
+_IF_EDITED = (
+    "If you edited the rows, make a new corpus of them with corpora.write or "
+    "python -m corpora import"
+)
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 
 
@@ -43,6 +47,16 @@ def write_shard(folder: str, path: str, row_type: type[Any], rows: Iterable[Any]
     return checksum_shard(folder, path, count)
 
 
+def write_table(folder: str, path: str, table: pa.Table) -> Shard:
+    """Equal rows give equal bytes, however the table is cut into chunks."""
+    with write_atomically(f"{folder}/{path}") as file:
+        try:
+            pq.write_table(table.combine_chunks(), file, ROW_GROUP, compression="zstd")
+        except pa.ArrowNotImplementedError as error:
+            raise CorpusError(f"Parquet cannot hold one of the columns ({error})") from error
+    return checksum_shard(folder, path, len(table))
+
+
 def checksum_shard(folder: str, path: str, rows: int) -> Shard:
     checksum, size = hashlib.sha256(), 0
     with open_file(f"{folder}/{path}") as file:
@@ -64,9 +78,13 @@ def open_shard(folder: str, shard: Shard) -> Iterator[pq.ParquetFile]:
         try:
             parquet = pq.ParquetFile(file)
             if (rows := parquet.metadata.num_rows) != shard.rows:
-                raise CorpusError(f"{url}: {rows} rows, but the manifest lists {shard.rows}")
+                raise CorpusError(
+                    f"{url}: {rows} rows, but the manifest lists {shard.rows}. {_IF_EDITED}"
+                )
             if file.seek(0, os.SEEK_END) != shard.size:
-                raise CorpusError(f"{url}: not the manifest's shard; was the corpus just rebuilt?")
+                raise CorpusError(
+                    f"{url}: not the manifest's shard; was the corpus just rebuilt? {_IF_EDITED}"
+                )
             yield parquet
         except (OSError, pa.ArrowException) as error:
             raise CorpusError(f"{url}: cannot read this shard ({error}); {advice}") from error
@@ -77,6 +95,14 @@ def read_batches(
 ) -> Iterator[pa.RecordBatch]:
     with open_shard(folder, shard) as parquet:
         yield from parquet.iter_batches(ROW_GROUP, columns=columns, use_threads=False)
+
+
+def list_columns(corpus: str, manifest: Manifest, table: str) -> list[str]:
+    """The columns of a table's first shard."""
+    for shard in manifest.shards_of(table):
+        with open_shard(corpus, shard) as parquet:
+            return list(parquet.schema_arrow.names)
+    return []
 
 
 def read_shard(

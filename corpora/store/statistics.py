@@ -69,7 +69,8 @@ def planned_text_figures(row: Mapping[str, Any]) -> Iterator[Observation]:
 def argument_figures(row: Mapping[str, Any]) -> Iterator[Observation]:
     """Hua & Wang's Tables 1 and 2, and the rows that retrieval left with nothing."""
     yield from planned_text_figures(row)
-    for style, rule, text in zip(row["styles"], row["style_rules"], row["sentences"], strict=True):
+    labelled = zip(row["styles"], row["style_rules"], row["sentences"], strict=False)
+    for style, rule, text in labelled:  # an edited row may have no styles
         yield f"tokens in a {style} sentence", len(text.split())
         yield "% of sentences styled by the paper's rules", 100 * rule.startswith("paper:")
     yield "passages", len(row["passages"])

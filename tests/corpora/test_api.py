@@ -17,7 +17,7 @@ It is {{convert|40|km|mi}} long.\r
 
 
 def test_the_public_names():
-    functions = ["clean_wikitext", "fetch", "load", "read_manifest", "sample"]
+    functions = ["clean_wikitext", "fetch", "load", "read_manifest", "sample", "write"]
     assert corpora.__all__ == dir(corpora) == ["Corpus", "CorpusError", "Manifest", *functions]
     for function in (getattr(corpora, name) for name in functions):
         assert all(

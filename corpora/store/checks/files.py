@@ -108,19 +108,19 @@ def _schema_faults(found: pa.Schema, row_type: type[Any]) -> Iterator[str]:
                 yield f"the column {column.name} is missing"
         elif types[column.name] != column.type:
             yield f"the column {column.name} is {types[column.name]}, not {column.type}"
-    for name in Counter(found.names) - Counter(declared.names):
-        yield f"the column {name} is not declared"
+    for name in Counter(found.names) - Counter(set(found.names)):
+        yield f"the column {name} comes twice"
 
 
 def _null_faults(corpus: str, shard: Shard, row_type: type[Any]) -> list[str]:
-    hints = typing.get_type_hints(row_type)
+    hints = typing.get_type_hints(row_type)  # a user's extra columns may hold anything
     columns = set()
     for batch in read_batches(corpus, shard):
         try:
             batch.validate(full=True)
         except pa.ArrowException as error:
             return [str(error)]
-        columns |= {name for name in batch.schema.names if _has_null(batch[name])}
+        columns |= {name for name in batch.schema.names if name in hints and _has_null(batch[name])}
     required = (name for name in sorted(columns) if type(None) not in typing.get_args(hints[name]))
     return [f"the column {name} has nulls" for name in required]
 

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from corpora.rows.planned import SPLITS
 from corpora.rows.records import RecordExemplar
 from corpora.store.checks.findings import EXAMPLES, Finding, Level, format_count
-from corpora.store.manifest import Manifest
+from corpora.store.manifest import WRITER, Manifest
 from corpora.store.picking import find_places, read_rows_at, scan_columns
+from corpora.store.shards import list_columns
 
 _Hashes = NDArray[np.int64]
 _Flags = NDArray[np.bool_]
@@ -91,9 +92,12 @@ class Splits:
         train, is_given = self.keys["train"], self.manifest.task.splits == "released"
         held_out = {
             key: np.concatenate([self.keys["dev"][key], self.keys["test"][key]])
-            for key in ("id", "tokens")
+            for key in ("id", "tokens", "content")
         }
-        unseen = np.setdiff1d(held_out["tokens"], train["tokens"])
+        # An edit may remove an exemplar's row, and another record may have its text by chance.
+        is_edited = self.manifest.pipeline == WRITER
+        telling = "content" if is_edited else "tokens"
+        unseen = np.setdiff1d(held_out[telling], train[telling])
         order, left_out = np.argsort(train["id"]), self._hash_unpaired()
         for split in SPLITS:
             own = self.keys[split]
@@ -104,17 +108,26 @@ class Splits:
             differs[in_train] = train["content"][source] != own["exemplar content"][in_train]
             unknown = ~in_train & ~np.isin(own["exemplar id"], left_out)
             leaked = np.isin(own["exemplar id"], held_out["id"]) & ~in_train
-            leaked |= (unknown | differs) & np.isin(own["exemplar tokens"], unseen)
+            leaked |= (unknown | differs) & np.isin(own[f"exemplar {telling}"], unseen)
+            rowless = unknown & ~leaked & (not is_given)
+            similar = np.isin(self._hash_similar(split), np.setdiff1d(held_out["id"], train["id"]))
             answer = own["exemplar tokens"] == own["tokens"]
             faults: list[tuple[Level, _Flags, str]] = [
                 ("leak", leaked, "with an exemplar from dev or test"),
+                ("leak", similar, "with a similar_id of dev or test"),
                 ("leak", same_group, "with an exemplar from the row's own group"),
                 ("fault", differs, "with an exemplar that differs from the row that it names"),
-                ("fault", unknown & ~leaked & (not is_given), "with an exemplar that is no row"),
+                ("note" if is_edited else "fault", rowless, "with an exemplar that is no row"),
                 ("note", answer & ~same_group, "with an exemplar that has the row's own text"),
             ]
             for level, flags, what in faults:
                 yield from self._report(level, split, flags, what)
+
+    def _hash_similar(self, split: str) -> _Hashes:
+        table = self.corpus, self.manifest, split
+        if "similar_id" not in list_columns(*table):
+            return np.array([], np.int64)
+        return _hash_keys(*table, {"id": ("similar_id",)})["id"]
 
     def _hash_unpaired(self) -> _Hashes:
         """A row that found no exemplar is dropped, and may still be the exemplar of another."""

@@ -10,7 +10,7 @@ from corpora.rows.passages import PASSAGES, passage_id
 from corpora.rows.planned import ARGUMENT_STYLES, LENGTH_STYLES, SPLITS
 from corpora.rows.records import RecordExemplar, record_distance
 from corpora.store.checks.findings import EXAMPLES, Finding, format_count
-from corpora.store.manifest import Manifest
+from corpora.store.manifest import Manifest, Task
 from corpora.store.shards import read_rows
 
 Row = Mapping[str, Any]
@@ -39,13 +39,13 @@ def _choose_check(manifest: Manifest, table: str) -> RowCheck | None:
         return None
     task = manifest.task
     if manifest.kind != RecordExemplar.kind:
-        return functools.partial(_plan_faults, own_styles=bool(task.own_styles))
+        return functools.partial(_plan_faults, task=task)
     nearest = task.min_distance or 0
     farthest = math.inf if task.max_distance is None else task.max_distance
     return functools.partial(_record_faults, nearest=nearest, farthest=farthest)
 
 
-def _plan_faults(row: Row, own_styles: bool) -> Iterator[str]:
+def _plan_faults(row: Row, task: Task) -> Iterator[str]:
     styles = set(row["styles"])
     if not row["sentences"]:
         yield "with no sentence"
@@ -54,11 +54,11 @@ def _plan_faults(row: Row, own_styles: bool) -> Iterator[str]:
         yield "with a plan index outside the bank"
     if any(len(set(step)) < len(step) for step in row["plan"]):
         yield "with a plan index twice in one sentence"
-    if not (own_styles or styles.issubset(LENGTH_STYLES) or styles.issubset(ARGUMENT_STYLES)):
+    if not (task.own_styles or styles.issubset(LENGTH_STYLES) or styles.issubset(ARGUMENT_STYLES)):
         yield "with an unknown style"
     if row.get("written_keyphrases"):
         yield from _length_faults(row, "keyphrases", "written_keyphrases")
-    if "style_rules" in row:
+    if task.has_passages:
         yield from _length_faults(row, "sentences", "style_rules")
         yield from _length_faults(row, "passages", "passage_stances")
 
@@ -66,6 +66,8 @@ def _plan_faults(row: Row, own_styles: bool) -> Iterator[str]:
 def _record_faults(row: Row, nearest: float, farthest: float) -> Iterator[str]:
     if not row["fields"] or not row["tokens"]:
         yield "with no record or no text"
+    if any(value.split() != [value] for value in row["values"]):
+        yield "with values that are not one token each, like Loch_Fyne"
     yield from _length_faults(row, "fields", "values", "entities", "found")
     yield from _length_faults(row, "exemplar_fields", "exemplar_values", "exemplar_entities")
     if row["distance"] != (distance := record_distance(row["fields"], row["exemplar_fields"])):

@@ -29,6 +29,7 @@ def _exemplar(row):
         ("e2e", "dev", lambda r, _: {"distance": r["distance"] + 1}, "not that of the two records"),
         ("e2e", "train", lambda _, first: _exemplar(first("test")), "exemplar from dev or test"),
         ("e2e", "train", lambda r, _: _exemplar(r), "from the row's own group"),
+        ("e2e", "train", lambda _, first: {"similar_id": first("dev")["id"]}, "similar_id of dev"),
         ("e2e", "dev", lambda r, _: {"exemplar_tokens": "x"}, "differs from the row that it names"),
         ("passages", "passages", lambda r, _: {"text": "x"}, "not the hash of the text"),
     ],
@@ -43,7 +44,7 @@ def test_verify_finds_a_faulty_row(changed, capsys, name, split, change, message
     ("reshape", "message"),
     [
         (lambda t: t.drop(["plan"]), "the column plan is missing"),
-        (lambda t: t.append_column("extra", t["id"]), "the column extra is not declared"),
+        (lambda t: t.append_column("id", t["id"]), "the column id comes twice"),
     ],
 )
 def test_verify_finds_a_faulty_schema(changed, capsys, reshape, message):

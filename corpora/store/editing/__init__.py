@@ -1,0 +1,6 @@
+"""A corpus from rows that a user has edited.
+
+writing     `write`: the manifest, the card and the checks
+frames      data frames of any library, as Arrow tables with the declared types
+exemplars   brings the columns that copy another row up to date
+"""
