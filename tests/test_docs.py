@@ -50,7 +50,7 @@ SHORTER = {
     "training.compare": "--preset=tiny --max_steps=2 --split=dev --systems=retrieval",
 }
 OUT_OF_REACH = re.compile(
-    r"corpora fetch|--runner=|training\.judge|--classifier|--perplexity|benchmarks"
+    r"corpora fetch|--runner=|training\.judge|--classifier|--perplexity|benchmarks|viggo"
 )
 
 
@@ -92,6 +92,7 @@ def test_the_commands_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my").mkdir()
     (tmp_path / "my/glove.txt").write_text("the 0.1 0.2 0.3\nfares 0.3 0.2 0.1\n")
+    (tmp_path / "my/venues.csv").write_text("name,food\nMoss,Thai\n")
     for command in dict.fromkeys(command for page in PAGES for command in commands(page)):
         _, mode, module, *flags = [*shlex.split(command), ""]
         if OUT_OF_REACH.search(command):

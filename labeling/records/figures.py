@@ -34,14 +34,15 @@ _DATE = (
     r"(?:[T ]\d\d ?: ?\d\d(?: ?: ?\d\d)?Z?)?"
 )
 _AMOUNT = (
-    r"(?P<before>(?-i:(?:US ?|[A-Z]{1,2})?[$£€¥₹] ?|[A-Z]{3} ?))??(?P<sign>(?<![\w-])[-−])?"
+    r"(?P<before>(?-i:(?:US ?|[A-Z]{1,2})?[$£€¥₹] ?|[A-Z]{3} ?))??"
+    r"(?P<sign>(?<![\w-])[-−]|(?<!\d )(?<!\S)[-−] (?=[\d.]+ ?(?:°|degrees)))?"
     rf"(?:(?P<digits>\d{{1,20}}(?:,\d{{3}}(?!\d))*(?:\.\d{{1,20}})?)(?:(?:st|nd|rd|th)\b)?"
     rf"|(?P<words>{_WORDS})\b)(?:[ -](?P<scale>{'|'.join(_SCALES)})\b)?"
     r"(?P<full> ?(?:/|out of) ?(?:5|10|100|five|ten)\b)?"  # as in "4.5 out of 5"
 )
 _FIGURE = re.compile(rf"(?<![^\W_])(?:(?P<date>{_DATE})|{_AMOUNT})", re.IGNORECASE)
 _UNIT_WORD = re.compile(  # Pint knows "in" and "are" as units, but in a running text they are none
-    r"[ -]{0,3}(?!(?:a|am|are|as|at|in|us) \w)(?:° ?[A-Za-z]+|[^\W\d_]+[²³]?|[/%$£€¥₹])"
+    r"[ -]{0,3}(?!(?:a|am|are|as|at|in|us) \w)(?:° ?[A-Za-z]+|[^\W\d_]+[²³]?|[/%]|[$£€¥₹](?! ?\d))"
 )
 _UNIT_WORDS = 3  # as in "miles per hour"
 _NONE = frozenset[str]()
@@ -63,11 +64,13 @@ class Figure:
 
 def find_figures(text: str) -> Iterator[Figure]:
     """In order, never overlapping."""
-    for match in _FIGURE.finditer(text):
-        if match["date"]:
-            yield Figure(*match.span(), _read_dates(match["date"]))
-        elif (amount := _read_amount(match)).unit is not None or match[0].lower() != "one":
-            yield amount  # a bare "one" is so often no number
+    at = 0
+    while match := _FIGURE.search(text, at):
+        date = match["date"]
+        figure = Figure(*match.span(), _read_dates(date)) if date else _read_amount(match)
+        if not (match[0].lower() == "one" and _is_bare(figure)):  # it is so often no number
+            yield figure
+        at = figure.end
 
 
 @functools.lru_cache(maxsize=8192)

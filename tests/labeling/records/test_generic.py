@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from corpora.sources.user_tables import Item
 from labeling.records.generic import find_mentions, label_item
+from labeling.records.phrases import Phrases
 
 
 def described(text, only_stated=False, **record):
@@ -50,3 +51,67 @@ _WORDS = st.text("ab1 ,.-_é£", max_size=20)
 def test_mentions_lie_in_order_and_never_overlap(text, record):
     edges = [edge for each in find_mentions(text, record) for edge in (each.start, each.end)]
     assert edges == sorted(edges) and all(0 <= edge <= len(text) for edge in edges)
+
+
+@pytest.mark.parametrize(
+    ("text", "record", "masked"),
+    [
+        (
+            "Out on May 18, 2026, with 18 keys",
+            {"keys": "18", "on": "2026-05-18"},
+            "Out on <M> , with <M> keys",
+        ),
+        (
+            "A 1.2-kg lamp, rated M",
+            {"mass": "1200_g", "age": "M_(for_Mature)"},
+            "A <M> lamp , rated <M>",
+        ),
+        (
+            "It is not sold on Mac or Linux",
+            {"mac": "no", "linux": "no"},
+            "It is not sold on <M> or <M>",
+        ),
+        ("Not on Mac, but on Linux", {"mac": "no", "linux": "yes"}, "Not on <M> , but on <M>"),
+        ("It isn't big, is foldable", {"foldable": "yes"}, "It is n't big , is <M>"),
+        ("Tell me", {"act:tell": "tell"}, "Tell me"),
+    ],
+)
+def test_values_are_found_by_what_they_mean(text, record, masked):
+    assert described(text, **record).masked == masked
+
+
+def test_an_alias_of_yes_says_no_when_it_is_denied():
+    aliases = {"isdry": {"yes": ["keep the rain out"]}}
+    record = [("is_dry", "true"), ("is_dry", "false")]
+    for text, value in ("They keep the rain out", "true"), ("It won't keep the rain out", "false"):
+        assert [each.value for each in find_mentions(text, record, aliases)] == [value]
+
+
+def test_a_subject_that_is_also_a_value_is_stated_by_one_mention():
+    record = ("name", "Elm"), ("on", "Quay"), ("name", "Quay"), ("in", "Ayr")
+    (row,) = label_item(Item("a", "a", "train", "Elm is on Quay, in Ayr", record=record), False)
+    assert all(row.found) and row.entities == ("Elm", "Elm", "Quay", "Quay")
+
+
+@given(
+    st.lists(st.lists(st.sampled_from("ab"), min_size=1, max_size=4), max_size=3),
+    st.lists(st.sampled_from("abc")),
+)
+def test_joining_values_takes_the_longest_and_keeps_the_words(values, words):
+    values = {"_".join(value) for value in values}
+    joined = Phrases(values).joined(" ".join(words)).split()
+    assert "_".join(joined) == "_".join(words)
+    starts = ["_".join(words[:end]) for end in range(1, len(words) + 1)]
+    assert joined[:1] == ([*filter(values.__contains__, starts)][-1:] or words[:1])
+    assert all(token in values for token in joined if "_" in token)
+
+
+def test_a_long_value_costs_a_few_steps_for_each_word():
+    class Counted(str):
+        def lower(self):
+            steps.append(self)
+            return str(self)
+
+    steps, words = [], [Counted(f"w{n}") for n in range(600)]
+    phrases = Phrases(["_".join([*words[:-1], "x"])])
+    assert list(phrases._tokens(words)) == words and len(steps) <= 2 * len(words)
