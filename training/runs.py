@@ -98,7 +98,7 @@ class Run:
             plan: For each sentence the phrases that it is to use, counted from 0, such as
                 `[[0, 2], [], [1]]`. By default the model plans.
             styles: For each sentence its style, in the corpus's names. By default the model's.
-            variant: One of the corpus's variants, such as "simple".
+            variant: One of the corpus's variants. By default "normal", or else the commonest.
             **settings: The decoding flags of `python -m training.generate`, such as `beam_width`.
                 With `n_best`, the result has a line for each text.
         """

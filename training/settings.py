@@ -71,7 +71,7 @@ class TypedText(Checked):
     topic: str | None = flag("one title or statement to write about", None, metavar="TEXT")
     keyphrases: tuple[str, ...] = flag("its bank of phrases", (), metavar="PHRASE")
     variant: str | None = flag(
-        "its global style, such as simple (default: normal, or the model's first)",
+        "its global style, such as simple (default: normal, else the commonest)",
         None,
         metavar="NAME",
     )

@@ -106,7 +106,7 @@ def open_passages(url: str) -> PassageCorpus:
     manifest = read_manifest(url)
     if manifest.kind != Passage.kind:
         raise CorpusError(
-            f"{url}: built by pipelines.{manifest.pipeline}; passages come from pipelines.passages"
+            f"{url}: built by {manifest.built_by}; passages come from pipelines.passages"
         )
     index, titles = tuple(manifest.shards_of(INDEX)), tuple(manifest.shards_of(TITLES))
     if not is_whole(url, manifest):

@@ -31,6 +31,7 @@ from training.models.imitation.lessons import (
 from training.models.imitation.reranking import choose_judge, count_errors, label_records
 from training.models.interface import Row, Written
 from training.models.planning import examples
+from training.models.planning.variants import label_variants
 from training.models.planning.written import order_as_said, split_as_written, write_phrases
 from training.models.pretrained.network import Chooser, Pairs, Pieces, Pretrained, read_base_files
 from training.models.ranking import gather_best, rank_candidates
@@ -65,11 +66,11 @@ class PretrainedPlanner(Pretrained):
 
     @staticmethod
     def build_vocabulary(rows: Iterable[Row], settings: PretrainedTextSettings) -> Vocabulary:
-        files, styles, variants = read_base_files(settings.base_model), set[str](), set[str]()
+        files, styles, variants = read_base_files(settings.base_model), set[str](), Counter[str]()
         for row in rows:
             styles.update(row["styles"])
-            variants.add(row["variant"])
-        labels = {"styles": examples.choose_style_scheme(styles), "variants": (*sorted(variants),)}
+            variants[row["variant"]] += 1
+        labels = {"styles": examples.choose_style_scheme(styles), **label_variants(variants)}
         return Vocabulary((), labels, files=files)
 
     def examples(self, rows: Iterable[Row]) -> Pairs:
