@@ -26,8 +26,11 @@ _EXPECTED = "CSV, TSV, JSON, Parquet or an .xlsx workbook"
 _JSON_LINES = re.compile(SPACE.pattern + r'\{ *"')
 _JSON_WHOLE = re.compile(SPACE.pattern + r'(?:\[\s*+[{\]]|\{(?: *".*[\[{])? *\n)')
 _JSON_GRID = re.compile(SPACE.pattern + r'\[\s*+\[\s*+["\d]')
-_DECODER = json.JSONDecoder(  # numbers stay as they are written
-    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+_DECODER = json.JSONDecoder(  # numbers stay as they are written, but for a program's 5e-05
+    parse_int=str,
+    parse_float=lambda text: float(text) if "e" in text.lower() else text,
+    parse_constant=lambda _: None,
+    strict=False,
 )
 
 
@@ -62,9 +65,11 @@ def open_sheet(
         yield _read_workbook(file, wanted)
     else:
         blocks = decode_blocks(itertools.chain([first], chunks), name, _EXPECTED, file.encoding)
-        head = next(blocks)
-        start = decode_utf8(first[:1024]).removeprefix("\ufeff") if head is None else head
-        yield _read_text(file, start, itertools.chain([head], blocks), wanted)
+        ahead = [head := next(blocks)]
+        if head and SPACE.fullmatch(head.rstrip("[ \n")):  # an unended last line comes by itself
+            ahead += itertools.islice(blocks, 1)
+        start = "".join(filter(None, ahead)) or decode_utf8(first[:1024]).removeprefix("\ufeff")
+        yield _read_text(file, start, itertools.chain(ahead, blocks), wanted)
 
 
 def find_sheets(file: File, wanted: Wanted) -> tuple[list[File], list[File]]:

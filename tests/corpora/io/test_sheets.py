@@ -46,8 +46,9 @@ def parquet(table, **options):
         json.dumps({"data": ROWS, "count": 2, "text": "Our plants"}),
         json.dumps({"result": {"plants": ROWS}}),
         '{"plants": [\n' + ",\n".join(map(json.dumps, ROWS)) + "\n]}\n",
+        f"// saved today\n{FRAME.to_json()}",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_table_in_one_json_object_gives_its_rows(tmp_path, content, wanted):
     assert read_rows(tmp_path, content, wanted) == ROWS
@@ -87,6 +88,10 @@ def test_floats_are_spelt_as_they_were_typed_at_any_depth(tmp_path, kind):
         {"plain": "0.00007", "large": "25000000000000000"}
         | dict.fromkeys(["half", "list", "parts.w", "map.h"], "2.3")
     ]
+
+
+def test_a_json_number_keeps_its_zeros_but_not_its_exponent(tmp_path):
+    assert read_rows(tmp_path, '{"text": 4.10, "n": 7e-05}') == [{"text": "4.10", "n": "0.00007"}]
 
 
 @given(st.floats(allow_nan=False))
