@@ -35,8 +35,9 @@ ON_REQUEST = ("record", "keyphrases", "styles")  # roles that only a flag gives 
 _EMPTY = re.compile(r"[-.?]|N/A|n/a|NaN|nan|NULL|null|<NA>|#(?:N/A|[A-Z/0]+[!?])")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")  # as in priceRange
 _ROW_NUMBERS = re.compile(r"|unnamed:\d+|indexlevel\d+")  # as pandas names them, by `column_key`
-_NO_TABLE = re.compile(r"(?:readme|licen[cs]e)(?:\.\w+)?|_success")
-_WORKBOOKS = {("xl/workbook.xml",), ("META-INF/manifest.xml",)}
+_NO_TABLE = re.compile(
+    r"(?:readme|licen[cs]e)(?:\.\w+)?|_success|_(?:common_)?metadata|dataset_infos?\.json"
+)
 
 _key = functools.lru_cache(maxsize=4096)(column_key)
 
@@ -53,6 +54,12 @@ class Layout:
         if (name := self.named[role]) is None:
             return () if role in ON_REQUEST else USUAL_NAMES.get(role, (role,))
         return (name,) if name else ()
+
+    @property
+    def required(self) -> list[tuple[str, ...]]:
+        """The columns that a table must have, each by its possible names."""
+        roles = [role for role, given in self.named.items() if given or role in USUAL_NAMES]
+        return [*map(self.names, roles), *zip(self.fields)]
 
 
 @dataclass(frozen=True)  # with slots, a shuffle would pickle it far more slowly
@@ -79,8 +86,6 @@ def list_tables(sources: Sequence[Source]) -> list[File]:
             files = list_files(source)
         except DamagedInput:  # it fails again in the job, where --skip_damaged can pass it
             files = [File(source)]
-        if any(file.members in _WORKBOOKS for file in files):
-            raise CorpusError(f"{source.url}: this is a workbook; save its sheet as CSV")
         tables += [file for file in files if not _NO_TABLE.fullmatch(file.name)]
     if not tables:
         raise CorpusError(f"--input: {sources[0].url} holds no table")
@@ -101,6 +106,11 @@ def explain_columns(file: File, layout: Layout) -> str:
         if fields and (column := find_record_column(itertools.islice(sheet.rows, 1))):
             parts.append(f"{column!r} seems to hold records, which --record_column would read")
     return f"{file}: {'; '.join(parts)}"
+
+
+def has_split_column(file: File, layout: Layout) -> bool:
+    with _open_table(file, layout) as (_, roles):
+        return "split" in roles.present
 
 
 def find_record_column(rows: Iterable[Cells]) -> str:
@@ -210,9 +220,7 @@ def _open_table(file: File, layout: Layout) -> Iterator[tuple[Sheet, _Roles]]:
     def needed(column: str) -> bool:
         return _key(column) in roles.keys.values() or bool(roles.field(column))
 
-    required = [role for role, given in layout.named.items() if given or role in USUAL_NAMES]
-    sought = [*map(layout.names, required), *zip(layout.fields)]
-    with open_sheet(file, sought, needed) as sheet:
+    with open_sheet(file, layout.required, needed) as sheet:
         roles = _Roles(layout, sheet.columns, str(file))
         yield sheet, roles
 

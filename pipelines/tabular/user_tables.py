@@ -4,26 +4,31 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from corpora.errors import CorpusError, DamagedInput
 from corpora.flags import flag
+from corpora.io.archives import File, load_each
+from corpora.io.sheets import find_sheets
 from corpora.rows.drops import Dropped
+from corpora.rows.planned import SPLITS
+from corpora.sources.split_names import name_splits
 from corpora.sources.user_tables import (
     ON_REQUEST,
     USUAL_NAMES,
     Item,
     Layout,
     explain_columns,
+    has_split_column,
     list_tables,
     read_items,
 )
 from labeling.user_tables import in_one_split, with_own_ids
 from pipelines.engine.inputs import NamedFiles
-from pipelines.tabular.split_files import Encoding, Part, announce_encodings
+from pipelines.tabular.split_files import Encoding, Part, announce_encodings, by_source, read_parts
 
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Rows
@@ -40,7 +45,7 @@ def column_flag(role: str, holds: str) -> Any:
 @dataclass(frozen=True)
 class OwnTables(Encoding):
     input: NamedFiles = flag(
-        "CSV, TSV, JSON Lines or Parquet, compressed or not: files, folders or globs",
+        "CSV, TSV, JSON, Parquet or .xlsx, compressed or not: files, folders or globs",
         metavar="FILE",
     )
     id_column: str | None = column_flag("id", "ids")
@@ -63,27 +68,50 @@ def read_own_tables(root: Root, job: Job, flags: OwnTables, layout: Layout) -> R
     """The stage "rows", as `Item`s."""
     files = [replace(file, encoding=flags.encoding) for file in list_tables(flags.input)]
     announce_encodings(files)
+    tables, unsplit = _find_tables(files, layout)
     with contextlib.suppress(DamagedInput):  # reading it says so
-        print(explain_columns(files[0], layout), file=sys.stderr)
-    splits = {file.split for file in files}
-    by_name = splits - {None} > {"train"} and flags.split_column is None
-    if by_name and (odd := [file for file in files if not file.split]):
-        raise CorpusError(
-            f"{odd[0]}: the other files are named for their splits; put train, dev or test in this "
-            "one's name, or give --split_column ('' draws the splits)"
-        )
-    if by_name:
-        print("The files' names give the splits, where no column does.", file=sys.stderr)
-    parts = [Part((by_name and file.split) or "", file) for file in files]
+        print(explain_columns(tables[0], layout), file=sys.stderr)
+    splits = name_splits(tables) if unsplit and flags.split_column is None else []
+    parts = [*map(Part, splits or [""] * len(tables), tables)]
+    _announce_splits([part for part in parts if part.file in unsplit])
     held_out = {"dev": flags.dev_percent, "test": flags.test_percent}
     sizes = {"train": 100 - sum(held_out.values()), **held_out}
     return (
         root
-        | "Read" >> job.read("rows", parts, _read, layout=layout)
+        | "Read" >> job.read_whole("rows", by_source(parts), _read, layout=layout, limit=job.limit)
         | "One row an id" >> job.grouped("rows", attrgetter("id"), with_own_ids)
         | "One split a group" >> job.grouped("rows", attrgetter("group"), in_one_split, sizes=sizes)
     )
 
 
-def _read(part: Part, layout: Layout) -> Iterator[Item | Dropped]:
-    return read_items(part.file, layout, part.split)
+def _find_tables(files: Sequence[File], layout: Layout) -> tuple[list[File], set[File]]:
+    """The files, with each workbook as its sheets, and those of them without a split column."""
+    tables, with_column = [], set()
+    for file in load_each(files):
+        sheets = [file]
+        with contextlib.suppress(DamagedInput):  # reading it says so
+            sheets, others = find_sheets(file, layout.required)
+            with_column |= {_unloaded(each) for each in sheets if has_split_column(each, layout)}
+            if others:
+                print(f"Not read, for want of the columns: {_list_files(others)}", file=sys.stderr)
+        tables += map(_unloaded, sheets)
+    return tables, set(tables) - with_column
+
+
+def _unloaded(file: File) -> File:
+    return replace(file, content=None)
+
+
+def _announce_splits(parts: Sequence[Part]) -> None:
+    for split in (*SPLITS, ""):
+        if files := _list_files([part.file for part in parts if part.split == split]):
+            what = f"The {split} split, by name" if split else "All three splits are drawn from"
+            print(f"{what}: {files}", file=sys.stderr)
+
+
+def _list_files(files: Sequence[File]) -> str:
+    return "; ".join(map(str, files[:5])) + (f"; and {len(files) - 5:,} more" if files[5:] else "")
+
+
+def _read(parts: tuple[Part, ...], layout: Layout, limit: int | None) -> Iterator[Item | Dropped]:
+    return read_parts(parts, lambda part: read_items(part.file, layout, part.split), limit)

@@ -4,7 +4,10 @@ import pandas as pd
 import pytest
 
 from corpora import CorpusError
+from corpora.io import archives
 from corpora.rows.planned import SPLITS
+from tests.corpora.io.test_archives import tarred, zipped
+from tests.corpora.io.test_workbooks import workbook
 from tests.samples import build
 from training import compare
 
@@ -75,3 +78,47 @@ def test_files_give_their_splits_only_if_all_are_named_for_one(tmp_path):
         "eval",
         "test",
     ]
+
+
+def plants(kind, count=4, **more):
+    return pd.DataFrame(
+        {"name": f"{kind}{n}", "height": n, "description": f"{kind}{n} grows to {n}.", **more}
+        for n in range(count)
+    )
+
+
+def kinds(corpus, split):
+    return set(pd.read_parquet(corpus / split).text.str[:4])
+
+
+def test_sheets_and_folders_give_the_splits_and_are_announced(tmp_path, capsys):
+    (folder := tmp_path / "in/split=test/year=2020").mkdir(parents=True)
+    plants("Moss").to_parquet(folder / "0.parquet")
+    sheets = {
+        title: [list(frame), *frame.to_numpy().tolist()]
+        for title, frame in {"Training": plants("Reed"), "Dev": plants("Fern")}.items()
+    }
+    book = workbook(notes=[["Made in spring"]], **sheets)
+    (tmp_path / "in/plants.zip").write_bytes(zipped({"all.xlsx": book, "Thumbs.db": b"\0"}))
+    build("records", out := tmp_path / "out", "--input", tmp_path / "in")
+    assert [kinds(out, split) for split in SPLITS] == [{"Reed"}, {"Fern"}, {"Moss"}]
+    said = capsys.readouterr().err
+    assert "sheet 'notes'" in said and f"The test split, by name: {folder}" in said
+
+
+def test_a_split_column_makes_the_names_irrelevant(tmp_path):
+    plants("Reed", split="train").to_csv(first := tmp_path / "all.csv")
+    plants("Moss", split="dev").to_csv(second := tmp_path / "test.csv")
+    build("records", out := tmp_path / "out", "--input", first, second)
+    assert (kinds(out, "train"), kinds(out, "dev")) == ({"Reed"}, {"Moss"})
+
+
+def test_an_archive_of_many_members_takes_a_few_passes(tmp_path, monkeypatch, capsys):
+    rows = plants("Reed", 30).to_dict("records")
+    members = {f"{n}.json": json.dumps(row).encode() for n, row in enumerate(rows)}
+    (path := tmp_path / "plants.tar").write_bytes(tarred(members))
+    passes, open_file = [], archives.open_file
+    monkeypatch.setattr(archives, "open_file", lambda url: passes.append(url) or open_file(url))
+    assert build("records", tmp_path / "out", "--input", path).counts["rows"].kept == 30
+    assert len(passes) < 10
+    assert "All three splits are drawn from" in capsys.readouterr().err
