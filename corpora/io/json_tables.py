@@ -1,6 +1,5 @@
 """A table that was saved as one JSON object: wrapped, by columns, or by the keys of its rows."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,16 +12,15 @@ _WRAPPERS = ("data", "rows", "records", "examples")
 
 def table_rows(whole: dict[str, Any], name: str, wanted: Wanted) -> Sequence[Any]:
     """The rows in a file's only object, which may well be a row itself."""
-
-    def fits(columns: Iterable[str]) -> bool:
-        return not count_missing(columns, wanted)
-
     lists = {key: inner for key, inner in whole.items() if _are_all(inner, dict)}
-    tables = [key for key, rows in lists.items() if fits(_columns(rows))]
+    missing = {key: count_missing(_columns(rows), wanted) for key, rows in lists.items()}
+    fewest = min(missing.values(), default=len(wanted))
+    tables = [key for key in lists if missing[key] == fewest]
+    # Where the object and its list have the same columns, the list's name decides.
     is_wrapped = any(key.lower() in _WRAPPERS for key in tables)
-    if not is_wrapped and _is_row(whole, wanted):
+    if _is_row(whole, wanted, fewest - is_wrapped):
         return [whole]
-    if len(tables := tables or [*lists]) > 1:
+    if tables[1:]:
         raise CorpusError(
             f"{name}: the JSON object holds several lists of rows ({', '.join(tables)[:100]}); "
             "save each as a file of its own"
@@ -39,17 +37,19 @@ def table_rows(whole: dict[str, Any], name: str, wanted: Wanted) -> Sequence[Any
     if not _are_all(values, dict):
         return [whole]
     keys = dict.fromkeys(key for inner in values for key in inner)
-    if (wanted and fits(whole)) or all(map(str.isdigit, keys)):  # pandas' default, by columns
+    if count_missing(whole, wanted) < len(wanted) or all(map(str.isdigit, keys)):
+        # By columns, which is pandas' default.
         return [{column: inner.get(key) for column, inner in whole.items()} for key in keys]
     # One key is more likely a wrapper than a row's id.
     return values if values[1:] else table_rows(values[0], name, wanted)
 
 
-def _is_row(whole: dict[str, Any], wanted: Wanted) -> bool:
+def _is_row(whole: dict[str, Any], wanted: Wanted, most_missing: int) -> bool:
     if not wanted:
-        return any(not isinstance(inner, list | dict) for inner in whole.values())
-    counts = Counter(column for column, _ in flatten_value(whole))
-    return not count_missing((column for column in counts if counts[column] == 1), wanted)
+        return most_missing >= 0 and any(not isinstance(v, list | dict) for v in whole.values())
+    single = {key: inner for key, inner in whole.items() if not isinstance(inner, list)}
+    missing = count_missing(_columns([single]), wanted)
+    return missing < len(wanted) and missing <= most_missing
 
 
 def _columns(rows: list[dict[str, Any]]) -> set[str]:

@@ -5,6 +5,7 @@ import contextlib
 import functools
 import itertools
 import re
+import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -105,7 +106,7 @@ def explain_columns(file: File, layout: Layout) -> str:
             parts.append(f"unused: {', '.join(map(repr, unused))}")
         if fields and (column := find_record_column(itertools.islice(sheet.rows, 1))):
             parts.append(f"{column!r} seems to hold records, which --record_column would read")
-    return f"{file}: {'; '.join(parts)}"
+    return f"{file}: {'; '.join(textwrap.shorten(part, 1000) for part in parts)}"
 
 
 def has_split_column(file: File, layout: Layout) -> bool:

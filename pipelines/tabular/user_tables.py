@@ -86,7 +86,7 @@ def read_own_tables(root: Root, job: Job, flags: OwnTables, layout: Layout) -> R
 
 def _find_tables(files: Sequence[File], layout: Layout) -> tuple[list[File], set[File]]:
     """The files, with each workbook as its sheets, and those of them without a split column."""
-    tables, with_column = [], set()
+    tables, with_column = list[File](), set[File]()
     for file in load_each(files):
         sheets = [file]
         with contextlib.suppress(DamagedInput):  # reading it says so

@@ -33,7 +33,7 @@ def parquet(table, **options):
     return content.getvalue()
 
 
-@pytest.mark.parametrize("wanted", [[["text"]], []])
+@pytest.mark.parametrize("wanted", [[["text"]], [["id"], ["text"], ["size"]], []])
 @pytest.mark.parametrize(
     "content",
     [
@@ -54,9 +54,12 @@ def test_a_table_in_one_json_object_gives_its_rows(tmp_path, content, wanted):
     assert read_rows(tmp_path, content, wanted) == ROWS
 
 
-def test_one_object_with_a_list_inside_is_still_one_row(tmp_path):
+@pytest.mark.parametrize("wanted", [[["text"]], [["id"], ["text"]], []])
+def test_one_object_with_a_list_inside_is_still_one_row(tmp_path, wanted):
     row = {"text": "Tall.", "reviews": [{"text": "Good."}]}
-    assert read_rows(tmp_path, json.dumps(row)) == [{"text": "Tall.", "reviews.text": "Good."}]
+    assert read_rows(tmp_path, json.dumps(row), wanted) == [
+        {"text": "Tall.", "reviews.text": "Good."}
+    ]
 
 
 @pytest.mark.parametrize(
