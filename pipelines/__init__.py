@@ -1,23 +1,25 @@
 """Wiring: each pipeline reads with `corpora`, labels with `labeling`, and runs on Apache Beam.
 
-Every module or package here but `engine` and `tabular` is a command, `python -m pipelines.NAME`.
-`engine` runs them, and `tabular` has the steps that the pipelines over tables share.
+Every module or package here that `NAMES` lists is a command, `python -m pipelines.NAME`.
+`engine` runs them, `tabular` has the steps that the pipelines over tables share, and `own_reader`
+makes a command of a user's function.
 """
 
 from __future__ import annotations
 
 import importlib
 import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 import corpora
-from pipelines.engine.process_state import restored_state
 
 if TYPE_CHECKING:
     from corpora.store.corpus import Corpus
+    from pipelines.engine.command import Pipeline
+    from pipelines.own_reader import OwnPipeline
 
-__all__ = ["build"]
+__all__ = ["build", "from_reader"]
 
 NAMES = ("wiki_align", "agenda", "passages", "arguments", "e2e", "rotowire", "texts", "records")
 
@@ -39,12 +41,33 @@ def build(
     """
     if name not in NAMES:
         raise corpora.CorpusError(f"no pipeline is called {name!r}; choose from {', '.join(NAMES)}")
-    if isinstance(beam_args, str):
-        raise corpora.CorpusError("beam_args: expected a list of flags, not one string")
-    pipeline = importlib.import_module(f"pipelines.{name}").PIPELINE
-    try:
-        with restored_state():
-            pipeline.make_corpus({"output": output, **settings}, beam_args)
-    except OSError as error:
-        raise corpora.CorpusError(str(error)) from error
-    return corpora.load(output)
+    pipeline: Pipeline[Any] = importlib.import_module(f"pipelines.{name}").PIPELINE
+    return pipeline.call(output, beam_args, settings)
+
+
+def from_reader(
+    reader: Callable[[bytes, str], Iterable[Mapping[str, Any]]],
+    kind: Literal["records", "texts"],
+    *,
+    title: str,
+    credit: str,
+) -> OwnPipeline:
+    """Makes a pipeline for your own format: `pipelines.records` or `texts`, with your reader.
+
+    The result has two methods. `main()` runs it as a command, and exits.
+    `build(output, beam_args=(), **settings)` runs it as `pipelines.build` would.
+
+    Args:
+        reader: takes the bytes and the path of one input file, and yields a dict for each row,
+            whose keys are a table's columns. It is defined at the top level of a Python file.
+            Each worker imports a copy of that file, and of no other.
+        kind: "records" for records with descriptions, or "texts" for titles with texts.
+        title: the heading of the corpus's card.
+        credit: for the card: whose text this is, and on what terms.
+
+    Raises:
+        CorpusError: for another kind, or a reader that workers could not import.
+    """
+    from pipelines.own_reader import OwnPipeline
+
+    return OwnPipeline(reader, kind, title, credit)

@@ -24,6 +24,7 @@ from pipelines.tabular.user_tables import OwnTables, column_flag, read_own_table
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Written
     from pipelines.engine.job import Job
+    from pipelines.tabular.user_tables import ReadItems
 
 HARDLY = 25  # per cent of a field's values that are found
 
@@ -49,9 +50,9 @@ class Settings(Distances, OwnTables):
             raise CorpusError("give either --fields or --ignore")
 
 
-def build(root: Root, job: Job, settings: Settings) -> Written:
+def build(root: Root, job: Job, settings: Settings, read: ReadItems = read_own_tables) -> Written:
     layout = Layout(settings.named_columns(), settings.fields, settings.ignore)
-    items = read_own_tables(root, job, settings, layout)
+    items = read(root, job, settings, layout)
     aliases = describe_task(settings).aliases
     rows = items | "Find values" >> job.each(
         "rows", label_item, only_stated=settings.only_stated, aliases=aliases

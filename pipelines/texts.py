@@ -25,6 +25,7 @@ from pipelines.tabular.user_tables import OwnTables, column_flag, read_own_table
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Written
     from pipelines.engine.job import Job
+    from pipelines.tabular.user_tables import ReadItems
 
 FOUND = "% of keyphrases found in the text"
 FEW_FOUND = 50  # per cent
@@ -83,7 +84,7 @@ def task(settings: Settings) -> Task:
     return Task(language=model.language if model else "en", own_styles=own_styles)
 
 
-def build(root: Root, job: Job, settings: Settings) -> Written:
+def build(root: Root, job: Job, settings: Settings, read: ReadItems = read_own_tables) -> Written:
     layout, title = Layout(settings.named_columns()), attrgetter("title")
     model = find_model(settings.spacy_model)
     language = model.language if model else "en"
@@ -91,7 +92,7 @@ def build(root: Root, job: Job, settings: Settings) -> Written:
     rules = choose_rules(settings.styles, rules_file, language)
     own_phrases, own_styles = bool(settings.keyphrases_column), bool(settings.styles_column)
     rows = (
-        read_own_tables(root, job, settings, layout)
+        read(root, job, settings, layout)
         | "Keep usable texts"
         >> job.each(
             "rows",

@@ -21,7 +21,7 @@ PROJECT = Path(__file__).parents[1]
 PUBLIC = {
     "corpora": "Corpus CorpusError Manifest clean_wikitext fetch load read_manifest sample write",
     "labeling": "choose_exemplars find_values keyphrases plan_text search stance",
-    "pipelines": "build",
+    "pipelines": "build from_reader",
     "training": "Results Run load_run score train",
 }
 SOURCES = [path for package in PUBLIC for path in sorted((PROJECT / package).rglob("*.py"))]

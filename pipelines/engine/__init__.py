@@ -5,5 +5,6 @@ runners/, reuse                starting a job anywhere; whether an existing corp
 job                            the transforms that a pipeline is written in
 execution, publishing, wiring  what workers run, the last step, and the Beam beneath `job`
 graph_types, shard_writing     the types of a graph's edges; staging rows as shards
+script                         a function of a user's own file, on its way to the workers
 cache, counts, inputs, progress, versions
 """

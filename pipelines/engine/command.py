@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from filelock import FileLock, Timeout
 
+import corpora
 from corpora.errors import CorpusError
 from corpora.flags import (
     Checked,
@@ -32,11 +33,13 @@ from corpora.store.statistics import Figures
 from labeling.resources import Resource, provide
 from pipelines.engine.cache import Cache
 from pipelines.engine.inputs import find_inputs, input_contents, input_size, list_settings
+from pipelines.engine.process_state import restored_state
 from pipelines.engine.progress import show_summary, watching
 from pipelines.engine.reuse import can_keep
 from pipelines.engine.versions import code_version, library_versions
 
 if TYPE_CHECKING:
+    from corpora.store.corpus import Corpus
     from pipelines.engine.graph_types import Root, Written
     from pipelines.engine.job import Job
 
@@ -85,6 +88,10 @@ class Pipeline(Generic[S]):
     # Before any work: refuses what it can, and decides the settings that the user left open.
     prepare: Callable[[S], S] = lambda settings: settings
     warnings: Callable[[Manifest], Iterable[str]] = lambda manifest: ()
+    # These are for a pipeline that a user's file declares.
+    module: str = ""  # ours that builds it, in place of pipelines.NAME
+    command: str = ""  # in place of python -m pipelines.NAME
+    reader: str = ""  # the version of the user's code
 
     def run(self) -> NoReturn:
         # Under its own name and not as __main__, so that workers can import what it defines.
@@ -96,6 +103,19 @@ class Pipeline(Generic[S]):
         if outcome:
             show_summary(parsed.output, manifest, outcome)
         return manifest
+
+    def call(
+        self, output: str | os.PathLike[str], beam_args: Sequence[str], settings: Mapping[str, Any]
+    ) -> Corpus:
+        """The command as a Python function."""
+        if isinstance(beam_args, str):
+            raise CorpusError("beam_args: expected a list of flags, not one string")
+        try:
+            with restored_state():
+                self.make_corpus({"output": output, **settings}, beam_args)
+        except OSError as error:
+            raise CorpusError(str(error)) from error
+        return corpora.load(output)
 
     def make_corpus(
         self, keywords: Mapping[str, Any], beam_flags: Sequence[str] = ()
@@ -112,7 +132,8 @@ class Pipeline(Generic[S]):
         folder = absolute_url(run.output)
         older = corpus_folder.existing_corpus(folder)
         settings = self.prepare(find_inputs(settings, folder))
-        version = digest(code_version(f"pipelines.{self.name}"), library_versions(*self.libraries))
+        ours = code_version(self.module or f"pipelines.{self.name}")
+        version = digest(ours, self._versions())
         draft = self._draft(settings, run, version)
         if older and can_keep(
             folder, older, draft, own, overwrite=run.overwrite, skip_damaged=run.skip_damaged
@@ -134,9 +155,16 @@ class Pipeline(Generic[S]):
             _notify(f"warning: {warning}")
         return manifest, "Wrote"
 
+    def _command(self) -> str:
+        return self.command or f"python -m pipelines.{self.name}"
+
+    def _versions(self, *more_libraries: str) -> dict[str, str]:
+        reader = {"reader": self.reader} if self.reader else {}
+        return library_versions(*more_libraries, *self.libraries) | reader
+
     def _parser(self) -> Parser:
         parser = Parser(
-            prog=f"python -m pipelines.{self.name}",
+            prog=self._command(),
             description=self.card.summary,
             epilog="Beam's flags, such as --runner, are accepted too.",
         )
@@ -158,7 +186,7 @@ class Pipeline(Generic[S]):
 
         given = {**options.get_all_options(drop_default=True), **ours}
         needs_java = "pyserini" in self.libraries
-        dataflow = Dataflow(self.name, self.settings, self.resources, needs_java, given)
+        dataflow = Dataflow(self._command(), self.settings, self.resources, needs_java, given)
         dataflow.check()
         return options, dataflow
 
@@ -176,7 +204,7 @@ class Pipeline(Generic[S]):
             fingerprint=digest(self.name, version, plain, input_contents(inputs)),
             settings=plain,
             inputs=inputs,
-            libraries=library_versions("corpusloom", "apache-beam", "pyarrow", *self.libraries),
+            libraries=self._versions("corpusloom", "apache-beam", "pyarrow"),
         )
 
     def _graph(

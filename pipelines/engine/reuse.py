@@ -39,6 +39,8 @@ def can_keep(
 def _difference(older: Manifest, draft: Manifest, given: Collection[str]) -> str:
     if older.pipeline != draft.pipeline:
         return f"from pipelines.{older.pipeline}"
+    if older.libraries.get("reader") != draft.libraries.get("reader"):
+        return "from another reader, or from this one before an edit"
     before = older.settings | input_contents(older.inputs)
     now = draft.settings | input_contents(draft.inputs)
     # A setting that the older code did not have differs only if the command gives it.

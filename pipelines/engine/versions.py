@@ -12,7 +12,7 @@ from corpora.errors import CorpusError
 from corpora.hashing import digest
 
 PACKAGES = Path(__file__).parents[2]  # the folder that holds ours
-_OURS = ("corpora", "labeling", "pipelines")
+OURS = ("corpora", "labeling", "pipelines")
 DATA_SUFFIXES = (".toml", ".txt", ".tsv", ".json")  # of tables that lie beside the code
 
 
@@ -35,7 +35,8 @@ def code_version(module: str, root: Path = PACKAGES) -> str:
     while pending:
         if (file := pending.pop()) not in sources:
             sources[file] = file.read_text(encoding="utf-8")
-            pending += (path for name in _imports(sources[file]) for path in _files_of(name, root))
+            imports = list_imports(sources[file])
+            pending += (path for name in imports for path in _files_of(name, root))
     for folder in {file.parent for file in sources}:
         data = (file for file in folder.iterdir() if file.suffix in DATA_SUFFIXES)
         sources |= {file: file.read_text(encoding="utf-8") for file in data}
@@ -51,7 +52,7 @@ def refuse_edited(files: Iterable[Path], imported_at: float) -> None:
             raise CorpusError(f"{file} has changed since it was imported: restart Python")
 
 
-def _imports(source: str) -> Iterator[str]:
+def list_imports(source: str | bytes) -> Iterator[str]:
     """Each name that may be a module: in `from a import b`, both `a` and `a.b`."""
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
@@ -63,6 +64,6 @@ def _imports(source: str) -> Iterator[str]:
 
 def _files_of(module: str, root: Path) -> Iterator[Path]:
     package, _, inner = module.partition(".")
-    if package in _OURS and inner:  # a top-level package only lists public names
+    if package in OURS and inner:  # a top-level package only lists public names
         path = root.joinpath(*module.split("."))
         yield from filter(Path.is_file, (path.with_suffix(".py"), path / "__init__.py"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -33,6 +33,8 @@ from pipelines.tabular.split_files import Encoding, Part, announce_encodings, by
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Rows
     from pipelines.engine.job import Job
+
+    ReadItems = Callable[[Root, Job, "OwnTables", Layout], Rows[Item]]
 
 
 def column_flag(role: str, holds: str) -> Any:
@@ -74,11 +76,15 @@ def read_own_tables(root: Root, job: Job, flags: OwnTables, layout: Layout) -> R
     splits = name_splits(tables) if unsplit and flags.split_column is None else []
     parts = [*map(Part, splits or [""] * len(tables), tables)]
     _announce_splits([part for part in parts if part.file in unsplit])
+    read = job.read_whole("rows", by_source(parts), _read, layout=layout, limit=job.limit)
+    return with_ids_and_splits(root | "Read" >> read, job, flags)
+
+
+def with_ids_and_splits(items: Rows[Item], job: Job, flags: OwnTables) -> Rows[Item]:
     held_out = {"dev": flags.dev_percent, "test": flags.test_percent}
     sizes = {"train": 100 - sum(held_out.values()), **held_out}
     return (
-        root
-        | "Read" >> job.read_whole("rows", by_source(parts), _read, layout=layout, limit=job.limit)
+        items
         | "One row an id" >> job.grouped("rows", attrgetter("id"), with_own_ids)
         | "One split a group" >> job.grouped("rows", attrgetter("group"), in_one_split, sizes=sizes)
     )

@@ -10,9 +10,11 @@ import pytest
 import s3fs
 from distributed import Client
 
+from corpora import read_manifest
 from tests.cluster.seaweed import KEY, SECRET, free_ports, running, s3_server
 from tests.dumps import SAMPLES, corpus_bytes, dump, page
 from tests.samples import build, sample_flags
+from tests.triples import copy_example, write_triples
 
 pytestmark = pytest.mark.cluster
 
@@ -117,6 +119,18 @@ def test_passages_then_arguments_give_the_local_rows(store, cluster, tmp_path):
         subprocess.run(command(f"pipelines.{name}", *flags), check=True, timeout=900)
         assert shards(stored(store, name)) == shards(corpus_bytes(tmp_path / name))
     assert loaded(client, "jnius") == loaded(client, "spacy") == [True, True]
+
+
+def test_a_user_s_own_file_reaches_the_workers_and_so_does_its_edit(store, cluster, tmp_path):
+    (_, _, runner), script = cluster, copy_example(tmp_path / "code")
+    store.put(str(write_triples(tmp_path / "en")), "bucket/mills", recursive=True)
+    run = [sys.executable, script, "--input=s3://bucket/mills", "--overwrite"]
+    subprocess.run([*run, f"--output={tmp_path}/local"], check=True)
+    subprocess.run([*run, *runner, "--output=s3://bucket/own"], check=True, timeout=600)
+    assert shards(stored(store, "own")) == shards(corpus_bytes(tmp_path / "local"))
+    script.write_text(script.read_text().replace('path.split("/")[-3]', '"train"'))
+    subprocess.run([*run, *runner, "--output=s3://bucket/own"], check=True, timeout=600)
+    assert read_manifest("s3://bucket/own").rows("train") == 12
 
 
 def test_a_worker_is_killed_midway(store, cluster, villages):

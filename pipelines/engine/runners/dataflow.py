@@ -43,7 +43,7 @@ _THREADS = 2  # one for each vCPU of those machines: a process's threads take tu
 
 @dataclass(frozen=True)
 class Dataflow:
-    name: str  # of the pipeline
+    command: str  # as a user types it, without flags
     settings: type[Any]
     resources: tuple[Resource, ...]
     needs_java: bool  # for retrieval; no wheel can bring it, so the workers need an image
@@ -166,7 +166,7 @@ class Dataflow:
         }
         values |= {name: name.upper() for name in required if name not in values}
         flags = (f"--{name} {value}" for name, value in (values | self._service_flags()).items())
-        return f"python -m pipelines.{self.name} --runner=DataflowRunner {' '.join(flags)}"
+        return f"{self.command} --runner=DataflowRunner {' '.join(flags)}"
 
 
 def _protocol(path: str) -> str:

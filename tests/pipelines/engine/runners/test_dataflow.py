@@ -1,20 +1,35 @@
 """Dry runs. The inputs lie in fsspec's memory, which is as remote as a test can have."""
 
+import os
+import runpy
+import subprocess
+import sys
 import uuid
 import zipfile
 
 import fsspec
 import pytest
+from apache_beam.portability.api import beam_runner_api_pb2
 from apache_beam.runners.dataflow.dataflow_runner import DataflowRunner
 
 from corpora import CorpusError
 from tests.dumps import SAMPLES
 from tests.samples import FLAGS, build, sample_flags
+from tests.triples import copy_example, write_triples
 
 pytestmark = pytest.mark.slow
 SERVICE = "--project=some-project --region=us-central1 --temp_location=gs://some-bucket/tmp"
 DRY_RUN = f"--runner=DataflowRunner {SERVICE} --dry_run=True --no_auth".split()
 IMAGE = "--sdk_container_image=registry.invalid/corpusloom"
+# What a worker does with a step of the graph: it unpickles it, and calls it.
+WORKER = """
+import sys
+from apache_beam.internal import pickler
+import pipelines
+step = pickler.loads(sys.stdin.buffer.read())[1][0]
+rows = step.options["script"].load()(open(sys.argv[1], "rb").read(), sys.argv[1])
+print(pipelines.__file__, step.function.__module__, next(rows)["text"], sep="\\n")
+"""
 
 
 def dry_run(name, sample, monkeypatch, *flags, keep_wheel=lambda path: None):
@@ -57,6 +72,37 @@ def test_each_pipeline_is_one_job_that_publishes_and_brings_its_code(sample, mon
     retrieves = name in ("passages", "arguments")
     assert options["machine_type"] == ("n2-highmem-2" if retrieves else "n2-standard-2")
     assert options["number_of_worker_harness_threads"] == 2
+
+
+def test_a_user_s_own_file_reaches_a_worker_that_has_only_what_was_staged(tmp_path, monkeypatch):
+    store, script, jobs = f"memory://{uuid.uuid4().hex}", copy_example(tmp_path / "code"), []
+    fsspec.filesystem("memory").put(str(write_triples(tmp_path / "en")), store, recursive=True)
+
+    def watched(self, pipeline, options, run=DataflowRunner.run_pipeline):
+        result = run(self, pipeline, options)
+        (wheel,) = options.get_all_options()["extra_packages"]
+        zipfile.ZipFile(wheel).extractall(tmp_path / "worker")
+        jobs.append(result.job)
+        return result
+
+    monkeypatch.setattr(DataflowRunner, "run_pipeline", watched)
+    monkeypatch.setattr(sys, "argv", ["", f"--input={store}", f"--output={store}/out", *DRY_RUN])
+    with pytest.raises(SystemExit, match=r"^0$"):
+        runpy.run_path(str(script), run_name="__main__")
+    script.unlink()
+    steps = jobs[0].proto_pipeline.components.transforms.values()
+    (read,) = (step for step in steps if step.unique_name == "Read/FlatMap(read_part)")
+    said = subprocess.check_output(
+        [sys.executable, "-c", WORKER, tmp_path / "en/dev/3triples/Mill.xml"],
+        input=beam_runner_api_pb2.ParDoPayload.FromString(read.spec.payload).do_fn.payload,
+        cwd=tmp_path / "worker",
+        env=os.environ | {"PYTHONPATH": ""},
+    )
+    assert said.decode().splitlines() == [
+        str(tmp_path / "worker/pipelines/__init__.py"),
+        "pipelines.own_reader",
+        "Wick Cross Mill, whose motto is Grind on, is near Wick Cross on the Senn.",
+    ]
 
 
 def test_a_machine_of_the_user_s_choice_is_left_alone(sample, monkeypatch):
