@@ -2,22 +2,28 @@
 
 import hashlib
 import http.client
+import importlib.metadata
+import math
+import os
 import re
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from corpora.errors import CorpusError
 from corpora.io.compression import CHUNK, name_content
 
 TIMEOUT = 60  # seconds of silence
 FIRST_WAIT, LONGEST_WAIT = 1.0, 120.0  # seconds; each wait is twice the last
+CONTACT_VARIABLE = "CORPUSLOOM_CONTACT"
 _BUSY = {408, 429, 500, 502, 503, 504}
-_HEADERS = {"User-Agent": "corpusloom (research corpus builder)", "Accept-Encoding": "identity"}
+_COMPARED = 1 << 16  # bytes; a WARC file has a random id in its first record
 
 Watcher = Callable[[int, int | None], None]  # told the bytes so far, and in all
 
@@ -33,11 +39,27 @@ class Unfinished(CorpusError):
 @dataclass(frozen=True, slots=True)
 class Remote:
     url: str
-    sha1: str = ""  # where the publisher gives one
+    checksum: str = ""  # where the publisher gives one
+    algorithm: Literal["SHA-1", "SHA-256"] = "SHA-256"
+    prefix: str = ""  # of its local name, where other files have the same published one
 
     @property
     def name(self) -> str:
-        return self.url.rpartition("/")[2]
+        return self.prefix + self.url.rpartition("/")[2]
+
+
+def contact() -> str:
+    """How a publisher can reach the user, who may have left that unsaid."""
+    given = os.environ.get(CONTACT_VARIABLE, "").strip()
+    if not (given.isascii() and given.isprintable()):
+        raise CorpusError(f"{CONTACT_VARIABLE}: expected an email or web address, in plain ASCII")
+    return given
+
+
+def user_agent() -> str:
+    """In the form that Wikimedia asks for."""
+    version = importlib.metadata.version("corpusloom")
+    return f"corpusloom/{version} ({contact() or 'no contact given'})"
 
 
 def download(
@@ -55,16 +77,7 @@ def download(
         watch(path.stat().st_size, path.stat().st_size)
         return
     partial = path.with_name(f".{path.name}.partial")  # pipelines pass over hidden files
-    partial.touch()
-    failures, furthest = 0, partial.stat().st_size
-    while fault := _request_rest(remote.url, partial, watch, say):
-        failures = 1 if partial.stat().st_size > furthest else failures + 1
-        furthest = max(furthest, partial.stat().st_size)
-        if failures > retries:
-            raise Unfinished(f"{remote.url}: {fault.cause}")
-        wait = min(max(fault.wait, FIRST_WAIT * 2 ** min(failures - 1, 20)), LONGEST_WAIT)
-        say(f"{remote.name}: {fault.cause}; trying again in {wait:g} s")
-        time.sleep(wait)
+    _transfer(remote, partial, retries, watch, say)
     _version_file(partial).unlink(missing_ok=True)
     with partial.open("rb") as file:
         found = name_content(file.read(4096))
@@ -73,8 +86,39 @@ def download(
         raise CorpusError(f"{remote.url}: the server sent {found}")
     if not _has_checksum(remote, partial):
         partial.unlink()
-        raise CorpusError(f"{remote.url}: its SHA-1 is not the published one; fetch it again")
+        raise CorpusError(
+            f"{remote.url}: its {remote.algorithm} is not the published one; fetch it again"
+        )
     partial.replace(path)
+
+
+def starts_alike(remote: Remote, path: Path, retries: int, say: Callable[[str], None]) -> bool:
+    """Whether a local file starts as the remote one does. Only that start is downloaded."""
+    with tempfile.TemporaryDirectory() as scratch:
+        start = Path(scratch, "start")
+        _transfer(remote, start, retries, lambda done, total: None, say, enough=_COMPARED)
+        with start.open("rb") as theirs, path.open("rb") as ours:
+            return theirs.read(_COMPARED) == ours.read(_COMPARED)
+
+
+def _transfer(
+    remote: Remote,
+    partial: Path,
+    retries: int,
+    watch: Watcher,
+    say: Callable[[str], None],
+    enough: float = math.inf,
+) -> None:
+    partial.touch()
+    failures, furthest = 0, partial.stat().st_size
+    while fault := _request_rest(remote.url, partial, watch, say, enough):
+        failures = 1 if partial.stat().st_size > furthest else failures + 1
+        furthest = max(furthest, partial.stat().st_size)
+        if failures > retries:
+            raise Unfinished(f"{remote.url}: {fault.cause}")
+        wait = min(max(fault.wait, FIRST_WAIT * 2 ** min(failures - 1, 20)), LONGEST_WAIT)
+        say(f"{remote.name}: {fault.cause}; trying again in {wait:g} s")
+        time.sleep(wait)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,11 +128,11 @@ class _Fault:
 
 
 def _request_rest(
-    url: str, partial: Path, watch: Watcher, say: Callable[[str], None]
+    url: str, partial: Path, watch: Watcher, say: Callable[[str], None], enough: float
 ) -> _Fault | None:
     """Adds what one request brings. Returns what went wrong, if another try may mend it."""
     version, done = _version_file(partial), partial.stat().st_size
-    headers = dict(_HEADERS)
+    headers = {"User-Agent": user_agent(), "Accept-Encoding": "identity"}
     if done and version.exists() and (known := version.read_text()):
         headers |= {"Range": f"bytes={done}-", "If-Range": known}  # a changed file comes whole
     try:
@@ -108,7 +152,7 @@ def _request_rest(
         total = None if response.length is None else done + response.length
         if total is None and not response.chunked:
             say(f"{url}: the server gives no length, so a cut transfer would go unnoticed here")
-        while True:
+        while done < enough:
             watch(done, total)
             try:
                 chunk = response.read1(CHUNK)
@@ -117,6 +161,7 @@ def _request_rest(
             if not chunk:
                 return None if total in (None, done) else _Fault("the transfer broke off")
             done += file.write(chunk)
+    return None
 
 
 def _judge_refusal(url: str, error: urllib.error.HTTPError, version: Path) -> _Fault:
@@ -124,8 +169,12 @@ def _judge_refusal(url: str, error: urllib.error.HTTPError, version: Path) -> _F
     cause, wait = f"HTTP {error.code}", error.headers.get("Retry-After", "")
     if error.code == 416:  # what we hold is no start of this file, or is all of it
         version.unlink(missing_ok=True)
+    elif error.code in (404, 410):
+        raise NotFound(f"{url}: {cause}")
+    elif error.code == 403 and not contact():
+        raise CorpusError(f"{url}: {cause}; the server may want a contact in {CONTACT_VARIABLE}")
     elif error.code not in _BUSY:
-        raise (NotFound if error.code == 404 else CorpusError)(f"{url}: {cause}")
+        raise CorpusError(f"{url}: {cause}")
     return _Fault(cause, int(wait) if re.fullmatch("[0-9]{1,6}", wait) else 0)
 
 
@@ -134,7 +183,8 @@ def _version_file(partial: Path) -> Path:
 
 
 def _has_checksum(remote: Remote, path: Path) -> bool:
-    if not remote.sha1:
+    if not remote.checksum:
         return True
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha1").hexdigest() == remote.sha1.lower()
+        found = hashlib.file_digest(file, remote.algorithm.replace("-", "").lower())
+    return found.hexdigest() == remote.checksum.lower()

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,14 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, Trans
 
 from corpora.errors import CorpusError
 from corpora.flags import convert_keywords
-from corpora.io.download import Remote, Unfinished, download
-from corpora.sources.publishers import REDDIT, SOURCES, FetchSettings, list_published
+from corpora.io.download import Remote, Unfinished, download, starts_alike
+from corpora.sources.publishers import (
+    REDDIT,
+    SOURCES,
+    FetchSettings,
+    PublishedFiles,
+    list_published,
+)
 
 
 def fetch(
@@ -24,8 +31,9 @@ def fetch(
         source: One of e2e, agenda, rotowire, wikipedia and crawl. For reddit, which has no
             publisher, the error says what to obtain.
         output: A local folder. The default is raw/SOURCE.
-        **settings: The flags of `python -m corpora fetch`. Wikipedia needs `date`, such as
-            "20190401". A crawl needs `crawl`, such as "CC-MAIN-2019-18", and takes `files`, such
+        **settings: The flags of `python -m corpora fetch`. Wikipedia takes `date`, such as
+            "20190401", and `export`; without a date, it is the latest complete export. A crawl
+            needs `crawl`, such as "CC-MAIN-2019-18" or "CC-NEWS/2019/04", and takes `files`, such
             as "0-9", and `format`, "warc" or "wet". All take `mirror`, another host with the
             publisher's paths, and `retries`.
 
@@ -38,37 +46,10 @@ def fetch(
     if source == "reddit":
         raise CorpusError(REDDIT)
     folder = Path(checked.output or f"raw/{source}").expanduser()
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    with Progress(*columns, TransferSpeedColumn(), console=console, transient=True) as progress:
-
-        def save(remote: Remote, path: Path) -> Path:
-            task = progress.add_task(remote.name, total=None)
-
-            def watch(done: int, total: int | None) -> None:
-                progress.update(task, completed=done, total=total)
-
-            try:
-                download(remote, path, checked.retries, watch, console.print)
-            except Unfinished as error:
-                raise CorpusError(f"{error}; the same command goes on from here") from error
-            progress.remove_task(task)
-            return path
-
-        def read_listing(url: str) -> bytes:
-            with tempfile.TemporaryDirectory() as scratch:  # a listing may change, so is not kept
-                return save(Remote(url), Path(scratch, "listing")).read_bytes()
-
-        published = list_published(source, checked, read_listing)
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(folder / ".lock", timeout=0):
-                for number, remote in enumerate(published.files, start=1):
-                    path = save(remote, folder / remote.name)
-                    remark = ", with its published SHA-1" if remote.sha1 else ""
-                    console.print(f"{number}/{len(published.files)} {path}{remark}")
-        except Timeout:
-            raise CorpusError(f"--output: another fetch is writing to {folder}") from None
+    try:
+        published = _download_all(source, checked, folder)
+    except Unfinished as error:
+        raise CorpusError(f"{error}; the same command goes on from here") from error
     # A pipeline takes the folders that exist as they are spelt, so they need no escaping.
     return {keyword: str(folder / pattern) for keyword, pattern in published.inputs.items()}
 
@@ -81,3 +62,58 @@ def check_settings(source: str, keywords: dict[str, Any]) -> FetchSettings:
     for name in sorted(given.keys() - {"mirror", "output", "retries", *SOURCES[source].flags}):
         raise CorpusError(f"--{name} does not apply to {source}")
     return FetchSettings(**given)
+
+
+def _download_all(source: str, settings: FetchSettings, folder: Path) -> PublishedFiles:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    with Progress(*columns, TransferSpeedColumn(), console=console, transient=True) as progress:
+
+        def save(remote: Remote, path: Path) -> Path:
+            task = progress.add_task(remote.name, total=None)
+
+            def watch(done: int, total: int | None) -> None:
+                progress.update(task, completed=done, total=total)
+
+            try:
+                download(remote, path, settings.retries, watch, console.print)
+            finally:
+                progress.remove_task(task)
+            return path
+
+        def read_listing(url: str) -> bytes:
+            with tempfile.TemporaryDirectory() as scratch:  # a listing may change, so is not kept
+                return save(Remote(url), Path(scratch, "listing")).read_bytes()
+
+        published = list_published(source, settings, read_listing)
+        for remark in (*published.remarks, *_other_editions(published, folder)):
+            console.print(remark)
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(folder / ".lock", timeout=0):
+                for number, remote in enumerate(published.files, start=1):
+                    path = save(remote, _local_path(remote, folder, settings, console.print))
+                    remark = f", with its published {remote.algorithm}" if remote.checksum else ""
+                    console.print(f"{number}/{len(published.files)} {path}{remark}")
+        except Timeout:
+            raise CorpusError(f"--output: another fetch is writing to {folder}") from None
+    return published
+
+
+def _local_path(
+    remote: Remote, folder: Path, settings: FetchSettings, say: Callable[[str], None]
+) -> Path:
+    """Release 1 gave no file a prefix, so only its content tells which segment's it is."""
+    path, bare = folder / remote.name, folder / remote.name.removeprefix(remote.prefix)
+    may_be_it = bare.is_file() and not path.exists()
+    return bare if may_be_it and starts_alike(remote, bare, settings.retries, say) else path
+
+
+def _other_editions(published: PublishedFiles, folder: Path) -> list[str]:
+    """A warning for each broad glob that would mix these files with an earlier download."""
+    names = {remote.name for remote in published.files}
+    return [
+        f"{folder} also holds {min(others)}, so '{pattern}' would mix two editions"
+        for pattern in published.broad_globs
+        if (others := {path.name for path in folder.glob(pattern)} - names)
+    ]

@@ -1,16 +1,16 @@
 """Where each source is published, which files it has, and the pipeline that reads them."""
 
 import gzip
-import json
 import re
 import zlib
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
-from corpora.io.download import NotFound, Remote
+from corpora.io.download import CONTACT_VARIABLE, NotFound, Remote, contact
+from corpora.sources.wikipedia.editions import WIKIS, Read, edition_of, latest_export
 
 _GITHUB = "https://raw.githubusercontent.com"
 _DATA_SETS = {
@@ -34,8 +34,6 @@ Then, with a corpus from pipelines.passages:
     python -m pipelines.arguments --submissions 'RS_*.zst' --comments 'RC_*.zst' \\
         --passages out/passages --output out/arguments"""
 
-Read = Callable[[str], bytes]  # a listing, by its address
-
 
 @dataclass(frozen=True, slots=True)
 class KnownSource:
@@ -46,15 +44,20 @@ class KnownSource:
 SOURCES = {
     **{name: KnownSource(name) for name in _DATA_SETS},
     "reddit": KnownSource("arguments"),
-    "wikipedia": KnownSource("wiki_align", ("date",)),
+    "wikipedia": KnownSource("wiki_align", ("date", "export")),
     "crawl": KnownSource("passages", ("crawl", "files", "format")),
 }
 
 
 @dataclass(frozen=True)
 class FetchSettings(Checked):
-    date: str | None = flag("wikipedia: the day of the dump", None, metavar="YYYYMMDD")
-    crawl: str | None = flag("crawl: its name, such as CC-MAIN-2019-18", None, metavar="NAME")
+    date: str | None = flag(
+        "wikipedia: the day of the dump (default: the latest export)", None, metavar="YYYYMMDD"
+    )
+    export: bool = flag("wikipedia: the export of --date, even if that day has a dump too", False)
+    crawl: str | None = flag(
+        "crawl: its name, such as CC-MAIN-2019-18 or CC-NEWS/2019/04", None, metavar="NAME"
+    )
     files: str = flag("crawl: which of its files, counted from 0", "0", metavar="FIRST-LAST")
     format: Literal["warc", "wet"] = flag("crawl: whole pages, or their plain text", "warc")
     mirror: str | None = flag("another host with the publisher's paths", None, metavar="URL")
@@ -76,6 +79,8 @@ class FetchSettings(Checked):
 class PublishedFiles:
     files: list[Remote]
     inputs: dict[str, str]  # for each of the pipeline's flags, a glob within the download folder
+    broad_globs: tuple[str, ...] = ()  # the manual's, which would take in other editions too
+    remarks: tuple[str, ...] = ()
 
 
 def list_published(source: str, settings: FetchSettings, read: Read) -> PublishedFiles:
@@ -87,48 +92,57 @@ def list_published(source: str, settings: FetchSettings, read: Read) -> Publishe
 
 
 def _list_wikipedia(settings: FetchSettings, read: Read) -> PublishedFiles:
-    if not re.fullmatch("[0-9]{8}", date := (settings.date or "").replace("-", "")):
-        raise CorpusError("--date: give the day of a dump, as in --date 20190401")
-    wikis = {"normal": "enwiki", "simple": "simplewiki"}
-    folders = [f"{settings.host(_WIKIMEDIA)}/{wiki}/{date}" for wiki in wikis.values()]
-    files = [file for folder in folders for file in _list_dump(folder, read)]
-    return PublishedFiles(files, {k: f"{wiki}-{date}-*.xml*" for k, wiki in wikis.items()})
-
-
-def _list_dump(folder: str, read: Read) -> list[Remote]:
-    """The multistream dump, which a large wiki has in parts, and the index of each."""
-    url = f"{folder}/dumpstatus.json"
-    try:
-        job = json.loads(read(url))["jobs"]["articlesmultistreamdump"]
-        if job["status"] != "done":
-            raise CorpusError(f"{folder}: this dump is not finished; choose an earlier --date")
-        return [
-            Remote(f"{folder}/{_check_path(name, url)}", str(file.get("sha1", "")))
-            for name, file in sorted(job["files"].items())
-        ]
-    except NotFound as error:
-        raise CorpusError(
-            f"{error}. Wikimedia keeps only recent dumps: choose another --date, or a --mirror"
-        ) from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise CorpusError(f"{url}: it lists no multistream dump") from error
+    host, remarks = settings.host(_WIKIMEDIA), []
+    if not contact():
+        remarks.append(f"Wikimedia asks for a contact: set {CONTACT_VARIABLE} to your address")
+    if settings.date is None:
+        edition = latest_export(host, read)
+        remarks.append(f"The latest complete export is that of --date {edition.day} --export")
+    else:
+        edition = edition_of(host, settings.date, read, settings.export)
+    return PublishedFiles(
+        edition.files,
+        inputs={keyword: f"{wiki}-{edition.day}-*.xml*" for keyword, wiki in WIKIS.items()},
+        broad_globs=tuple(f"{wiki}-*.xml*" for wiki in WIKIS.values()),
+        remarks=tuple(remarks),
+    )
 
 
 def _list_crawl(settings: FetchSettings, read: Read) -> PublishedFiles:
-    if not re.fullmatch(r"[\w-]+", settings.crawl or "", re.ASCII):
-        raise CorpusError("--crawl: give the name of a crawl, as in --crawl CC-MAIN-2019-18")
+    folder = _crawl_folder(settings)
     if not (span := re.fullmatch("([0-9]{1,9})(?:-([0-9]{1,9}))?", settings.files)):
         raise CorpusError(f"--files {settings.files}: expected a number, or a range such as 0-9")
     host, first, last = settings.host(_COMMON_CRAWL), int(span[1]), int(span[2] or span[1])
-    url = f"{host}/crawl-data/{settings.crawl}/{settings.format}.paths.gz"
+    url = f"{host}/crawl-data/{folder}/{settings.format}.paths.gz"
     try:
         paths = gzip.decompress(read(url)).decode().split()
+    except NotFound as error:
+        raise CorpusError(f"{error}; check the name in --crawl") from error
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError) as error:
         raise CorpusError(f"{url}: this is no list of a crawl's files") from error
     if not first <= last < len(paths):
         raise CorpusError(f"--files {settings.files}: {settings.crawl} has 0-{len(paths) - 1}")
-    files = [Remote(f"{host}/{_check_path(path, url)}") for path in paths[first : last + 1]]
+    # Counted over the whole crawl, so that a file's local name does not depend on --files.
+    uses = Counter(path.rpartition("/")[2] for path in set(paths))
+    files = []
+    for path in paths[first : last + 1]:
+        *folders, name = _check_path(path, url).split("/")
+        segment = "".join(f"{each}-" for each in folders[-2:]) if uses[name] > 1 else ""
+        files.append(Remote(f"{host}/{path}", prefix=segment))
     return PublishedFiles(files, {"crawl": f"*.{settings.format}.gz"})
+
+
+def _crawl_folder(settings: FetchSettings) -> str:
+    name = settings.crawl or ""
+    if not name.startswith("CC-NEWS"):
+        if not re.fullmatch(r"[\w-]+", name, re.ASCII):
+            raise CorpusError("--crawl: give the name of a crawl, as in --crawl CC-MAIN-2019-18")
+        return name
+    if not (month := re.fullmatch("CC-NEWS[/-]([0-9]{4})[/-](0[1-9]|1[0-2])/?", name)):
+        raise CorpusError("--crawl: CC-NEWS comes by the month, as in --crawl CC-NEWS/2019/04")
+    if settings.format != "warc":
+        raise CorpusError(f"--format {settings.format}: CC-NEWS has WARC files only")
+    return f"CC-NEWS/{month[1]}/{month[2]}"
 
 
 def _check_path(path: str, listing: str) -> str:

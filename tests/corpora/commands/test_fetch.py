@@ -1,10 +1,14 @@
+import bz2
+import contextlib
 import gzip
 import hashlib
 import json
 import random
+import re
 import shlex
 import threading
 from collections import defaultdict
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -13,11 +17,12 @@ import corpora
 from corpora import CorpusError
 from corpora.__main__ import _main
 from corpora.io import download
-from tests.dumps import SAMPLES, write_multistream
+from tests.dumps import SAMPLES, dump, page, write_multistream
 from tests.samples import build
 
 ARCHIVE = "/harvardnlp/boxscore-data/master/rotowire.tar.bz2"
 CONTENT = random.Random(0).randbytes(5000)
+THIS_MONTH = datetime.now(UTC).date().replace(day=1)
 
 
 class Publisher(BaseHTTPRequestHandler):
@@ -26,6 +31,7 @@ class Publisher(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.ranges.append(self.headers["Range"])
+        server.agents.add(self.headers["User-Agent"])
         mishap = server.mishaps[self.path].pop(0) if server.mishaps[self.path] else None
         if self.path not in server.files or isinstance(mishap, int):
             self.send_response(mishap or 404)
@@ -41,7 +47,8 @@ class Publisher(BaseHTTPRequestHandler):
         self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
         self.send_header("Content-Length", str(len(content) - start))
         self.end_headers()
-        self.wfile.write(content[start : start + 1000] if mishap == "cut" else content[start:])
+        with contextlib.suppress(ConnectionError):  # a client may want the start only
+            self.wfile.write(content[start : start + 1000] if mishap == "cut" else content[start:])
 
     def log_message(self, *_):
         pass
@@ -51,9 +58,10 @@ class Publisher(BaseHTTPRequestHandler):
 def server(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.delenv("CORPUSLOOM_CONTACT", raising=False)
     with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as server:
         server.files, server.mishaps = {ARCHIVE: CONTENT}, defaultdict(list)
-        server.ranges, server.waits = [], []
+        server.ranges, server.waits, server.agents = [], [], set()
         monkeypatch.setattr(download.time, "sleep", server.waits.append)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -75,13 +83,36 @@ def run_printed(capsys):
 
 def publish_wikipedia(server, folder, sha1=None):
     for wiki, part in (("enwiki", "1.xml-p1p9"), ("simplewiki", ".xml")):
-        dump = folder / f"{wiki}-20190401-pages-articles-multistream{part}.bz2"
-        write_multistream(dump, [["Alder"], ["Birch"]])
+        path = folder / f"{wiki}-20190401-pages-articles-multistream{part}.bz2"
+        write_multistream(path, [["Alder"], ["Birch"]])
         files = {p.name: p.read_bytes() for p in folder.glob(f"{wiki}*")}
         listed = {name: {"sha1": sha1 or hashlib.sha1(b).hexdigest()} for name, b in files.items()}
         status = {"jobs": {"articlesmultistreamdump": {"status": "done", "files": listed}}}
         files["dumpstatus.json"] = json.dumps(status).encode()
         server.files |= {f"/{wiki}/20190401/{name}": b for name, b in files.items()}
+
+
+def publish_export(server, day, wikis=("enwiki", "simplewiki"), line="{}  {}\n"):
+    """Returns the address of the last SHA256SUMS."""
+    for wiki in wikis:
+        folder, sums = f"/other/mediawiki_content_current/{wiki}/{day}/xml/bzip2", ""
+        for pages, title in (("p1p9", "Alder"), ("p10p19", "Birch")):
+            name = f"{wiki}-{day}-{pages}.xml.bz2"
+            content = bz2.compress(dump(page(title), page(f"Talk:{title}", ns=1)))
+            server.files[f"{folder}/{name}"] = content
+            sums += line.format(hashlib.sha256(content).hexdigest(), name)
+        server.files[f"{folder}/SHA256SUMS"] = sums.encode()
+    return f"{folder}/SHA256SUMS"
+
+
+def publish_crawl(server, name, files):
+    paths = [f"crawl-data/{name}/{path}" for path in files]
+    server.files |= {f"/crawl-data/{name}/{path}": content for path, content in files.items()}
+    server.files[f"/crawl-data/{name}/warc.paths.gz"] = gzip.compress("\n".join(paths).encode())
+
+
+def days_fetched(tmp_path):
+    return {re.search(r"wiki-([\d-]+)-p", name)[1] for name in fetched(tmp_path)}
 
 
 @pytest.mark.slow
@@ -110,6 +141,129 @@ def test_a_wrong_checksum_leaves_no_file(server, tmp_path):
     with pytest.raises(CorpusError, match="SHA-1 is not the published one"):
         fetch(server, "wikipedia", "--date", "20190401")
     assert not fetched(tmp_path)
+
+
+@pytest.mark.slow
+def test_both_pipelines_read_an_export(server, capsys):
+    publish_export(server, THIS_MONTH)
+    fetch(server, "wikipedia")
+    assert run_printed(capsys).counts["normal pages"].kept == 2
+    flags = "--wikipedia=raw/wikipedia/enwiki-*.xml*", "--min_words=5", "--workers=1"
+    passages = build("passages", "passages", *flags)
+    assert passages.counts["pages"].kept == 2
+
+
+def test_without_a_date_it_takes_the_latest_export_that_both_wikis_have(server, tmp_path, capsys):
+    last = (THIS_MONTH - timedelta(days=1)).replace(day=1)
+    publish_export(server, (last - timedelta(days=1)).replace(day=1))
+    publish_export(server, last)
+    publish_export(server, THIS_MONTH, wikis=["enwiki"])
+    fetch(server, "wikipedia")
+    assert days_fetched(tmp_path) == {str(last)} and len(fetched(tmp_path)) == 4
+    said = capsys.readouterr().err
+    assert f"--date {last} --export" in said and "SHA-256" in said and "would mix" not in said
+
+
+def test_a_day_s_dump_comes_before_its_export_and_a_mix_is_reported(server, tmp_path, capsys):
+    publish_wikipedia(server, tmp_path)
+    publish_export(server, "2019-04-01")
+    fetch(server, "wikipedia", "--date=20190401")
+    assert days_fetched(tmp_path) == {"20190401"}
+    fetch(server, "wikipedia", "--date=20190401", "--export")
+    assert days_fetched(tmp_path) == {"20190401", "2019-04-01"}
+    said = capsys.readouterr()
+    assert "'enwiki-*.xml*' would mix two editions" in said.err
+    assert "enwiki-2019-04-01-*.xml*" in said.out.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "jobs", [None, {}, {"articlesmultistreamdump": {"status": "skipped"}}], ids=str
+)
+def test_a_day_without_a_dump_gives_its_export(server, tmp_path, jobs):
+    publish_export(server, "2026-12-01")
+    if jobs is not None:
+        server.files["/enwiki/20261201/dumpstatus.json"] = json.dumps({"jobs": jobs}).encode()
+    fetch(server, "wikipedia", "--date=20261201")
+    assert days_fetched(tmp_path) == {"2026-12-01"}
+
+
+@pytest.mark.parametrize(
+    "line", ["{} *{}\n", "{}  ./{}\r\n\n", "{0}  {1}\n{0}  _SUCCESS\n"], ids=repr
+)
+def test_the_spellings_of_a_list_of_checksums(server, tmp_path, line):
+    publish_export(server, THIS_MONTH, line=line)
+    fetch(server, "wikipedia")
+    assert len(fetched(tmp_path)) == 4
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("0" * 64 + "  {1}\n", "SHA-256 is not the published one"),
+        ("{:.40}  {}\n", "is not a checksum and a name"),
+        ("{}  ../{}\n", "no plain name"),
+        ("{}  other-{}\n", "expected a list of files called enwiki-"),
+        ("{}  _SUCCESS\n", "expected a list of files called enwiki-"),
+    ],
+)
+def test_a_bad_list_of_checksums_leaves_no_file(server, tmp_path, line, message):
+    publish_export(server, THIS_MONTH, line=line)
+    with pytest.raises(CorpusError, match=message):
+        fetch(server, "wikipedia")
+    assert not fetched(tmp_path)
+
+
+def test_a_busy_server_is_not_taken_for_an_unfinished_export(server):
+    publish_export(server, (THIS_MONTH - timedelta(days=1)).replace(day=1))
+    server.mishaps[publish_export(server, THIS_MONTH)] = [503]
+    with pytest.raises(CorpusError, match="HTTP 503"):
+        fetch(server, "wikipedia", "--retries=0")
+
+
+def test_every_request_names_the_version_and_the_contact(server, monkeypatch, capsys):
+    publish_export(server, THIS_MONTH)
+    server.mishaps[ARCHIVE] = [403]
+    with pytest.raises(CorpusError, match="HTTP 403; the server may want a contact"):
+        fetch(server, "rotowire")
+    for contact in ("", "lab@example.org"):
+        monkeypatch.setenv("CORPUSLOOM_CONTACT", contact)
+        server.agents.clear()
+        fetch(server, "wikipedia")
+        shown = contact or "no contact given"
+        assert re.fullmatch(rf"corpusloom/\d\S+ \({shown}\)", *server.agents)
+        assert ("asks for a contact" in capsys.readouterr().err) == (not contact)
+    monkeypatch.setenv("CORPUSLOOM_CONTACT", "two\nlines")
+    with pytest.raises(CorpusError, match="CORPUSLOOM_CONTACT: expected an email"):
+        fetch(server, "rotowire")
+
+
+@pytest.mark.parametrize("name", ["CC-NEWS/2019/04", "CC-NEWS-2019-04"])
+def test_a_month_of_the_news_crawl(server, tmp_path, name):
+    files = {f"CC-NEWS-20190401000000-0000{n}.warc.gz": CONTENT[n:] for n in range(2)}
+    publish_crawl(server, "CC-NEWS/2019/04", files)
+    fetch(server, "crawl", f"--crawl={name}", "--files=0-1")
+    assert fetched(tmp_path) == files
+
+
+@pytest.mark.parametrize("ranges", [["0-3"], ["2", "0-1", "0-3"]])
+def test_segments_that_reuse_a_name_each_keep_their_file(server, tmp_path, ranges):
+    paths = "1.0/warc/a", "1.0/warc/b", "1.1/warc/a", "1.1/warc/c"
+    publish_crawl(server, "CC-1", {f"segments/{path}.warc.gz": path.encode() for path in paths})
+    for files in ranges:
+        fetch(server, "crawl", "--crawl=CC-1", f"--files={files}")
+    names = "1.0-warc-a.warc.gz", "b.warc.gz", "1.1-warc-a.warc.gz", "c.warc.gz"
+    assert fetched(tmp_path) == dict(zip(names, map(str.encode, paths), strict=True))
+
+
+def test_a_file_under_its_bare_name_stands_for_its_own_segment_only(server, tmp_path):
+    contents = [random.Random(n).randbytes(200_000) for n in range(3)]
+    publish_crawl(server, "CC-1", {f"segments/{n}/warc/a.warc.gz": contents[n] for n in range(3)})
+    (tmp_path / "raw/crawl").mkdir(parents=True)
+    (tmp_path / "raw/crawl/a.warc.gz").write_bytes(contents[1])
+    server.mishaps["/crawl-data/CC-1/segments/1/warc/a.warc.gz"] = [503, "cut"]
+    fetch(server, "crawl", "--crawl=CC-1", "--files=0-2")
+    names = "0-warc-a.warc.gz", "a.warc.gz", "2-warc-a.warc.gz"
+    assert fetched(tmp_path) == dict(zip(names, contents, strict=True))
 
 
 def test_a_range_of_a_crawl(server, tmp_path):
@@ -152,7 +306,12 @@ def test_a_second_command_goes_on_and_never_mixes_two_files(server, tmp_path, th
         ("agenda", "unprocessed.tar.gz: HTTP 404"),
         ("rotowire", "sent an HTML page"),
         ("wikipedia --date 20010101", "keeps only recent dumps"),
-        ("wikipedia", "--date: give the day"),
+        ("wikipedia", "no export of the last 12 months"),
+        ("wikipedia --date 20191301", "--date: give the day"),
+        ("crawl --crawl CC-NEWS", "comes by the month"),
+        ("crawl --crawl CC-NEWS/2019/04 --format wet", "WARC files only"),
+        ("crawl --crawl CC-NEWS/2001/04", "HTTP 404; check the name"),
+        ("e2e --export", "--export does not apply to e2e"),
         ("e2e --date 20190401", "--date does not apply to e2e"),
         ("e2e --output s3://bucket/raw", "local folder"),
     ],
