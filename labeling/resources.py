@@ -1,11 +1,13 @@
 """The spaCy model, NLTK's data, Java and the stance model, none of which is a Python dependency.
 
 `provide` takes what is installed, else the cache, else the maker's download, else conda-forge.
+resources.toml pins what each of those two must send.
 A pipeline calls it before its job starts. Workers call `find`, which never downloads.
 """
 
 import functools
 import importlib.util
+import json
 import os
 import platform
 import re
@@ -13,9 +15,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from filelock import FileLock
@@ -23,18 +27,12 @@ from filelock import FileLock
 from corpora.errors import CorpusError, require_extra
 from corpora.flags import Parser, run_command
 from corpora.io.archives import unpack_archive
-from corpora.io.download import Remote, download
+from corpora.io.download import Remote, contact, download, user_agent
 
-NLTK_CORPORA = ("wordnet", "opinion_lexicon", "stopwords")
+NLTK_CORPORA = ("wordnet", "opinion_lexicon")
 JAVA_VERSION = 21
 STANCE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 PACKED = "_packed"  # the folder in this package where a worker's wheel has its resources
-_SPACY_WHEEL = (
-    "https://github.com/explosion/spacy-models/releases/download/"
-    "en_core_web_sm-3.8.0/en_core_web_sm-3.8.0-py3-none-any.whl"
-)
-_NLTK_ZIP = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/{}.zip"
-_JDK_ARCHIVE = "https://api.adoptium.net/v3/binary/latest/{}/ga/{}/{}/jdk/hotspot/normal/eclipse"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
 
@@ -47,6 +45,7 @@ class Resource:
     conda_package: str | None
     pick: Callable[[Path], Path]  # the folder to keep, out of all that a source gave
     advice: str
+    conda_sha256: str = ""  # of that package
     members: tuple[str, ...] = ("*",)  # what we use of its folder, as globs
     in_wheel: bool = True  # whether a job brings it to remote workers, or their image has to
 
@@ -63,6 +62,7 @@ def provide(resource: Resource) -> Path:
     if folder := _lookup(resource):
         return folder
     sources = _sources(resource)
+    contact()  # a bad one is the user's to mend, and no failure of a source
     cache_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(cache_folder() / f"{resource.name}.lock"):
         failures = []
@@ -74,6 +74,7 @@ def provide(resource: Resource) -> Path:
                 _install(resource, fetch)
             except (OSError, CorpusError) as error:
                 failures.append(f"{origin}: {error}")
+                print(f"That failed: {error}", file=sys.stderr)
     if folder := _lookup(resource):
         return folder
     raise CorpusError(f"cannot fetch {resource.name} ({'; '.join(failures)}): {resource.advice}")
@@ -103,7 +104,7 @@ def _lookup(resource: Resource) -> Path | None:
 def _sources(resource: Resource) -> dict[str, Callable[[Path], None]]:
     if (package := resource.conda_package) is None:
         return {"its maker": resource.download}
-    conda = {"conda-forge": lambda folder: _conda_create(package, folder)}
+    conda = {"conda-forge": lambda folder: _conda_create(package, resource.conda_sha256, folder)}
     match os.environ.get("CORPUSLOOM_RESOURCES", ""):
         case "":
             return {"its maker": resource.download, **conda}
@@ -129,7 +130,7 @@ def _dangling_links(folder: str, names: list[str]) -> list[str]:
     return [name for name in names if not Path(folder, name).exists()]
 
 
-def _conda_create(package: str, folder: Path) -> None:
+def _conda_create(package: str, sha256: str, folder: Path) -> None:
     program = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if program is None:
         raise FileNotFoundError("neither micromamba nor conda is on the PATH")
@@ -140,13 +141,30 @@ def _conda_create(package: str, folder: Path) -> None:
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     if result.returncode:
         raise OSError(" ".join(result.stderr.split())[-300:] or f"{program} failed")
+    # conda has checked the download against the checksum that it records here.
+    records = map(Path.read_bytes, folder.glob("env/conda-meta/*.json"))
+    if sha256 and sha256 not in (json.loads(record).get("sha256") for record in records):
+        raise CorpusError(f"{package}: its SHA-256 is not the pinned one")
 
 
-def _download_archive(url: str, folder: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        # One retry resumes a cut transfer, and still leaves a host that is down quickly.
-        download(Remote(url), archive := Path(scratch, "archive"), retries=1)
-        unpack_archive(archive, folder)
+def _read_pins() -> dict[str, dict[str, Any]]:
+    """Each resource's table for this platform."""
+    machine = platform.machine().lower()
+    machine = {"x86_64": "x64", "amd64": "x64", "arm64": "aarch64"}.get(machine, machine)
+    here = f"{platform.system().lower()}-{machine}"
+    pins = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {name: tables["any"] | tables.get(here, {}) for name, tables in pins.items()}
+
+
+def _download_archives(name: str, folder: Path) -> None:
+    if not (archives := _PINS[name]["archives"]):
+        raise CorpusError(f"no release is pinned for {platform.system()} on {platform.machine()}")
+    for pinned in archives:
+        with tempfile.TemporaryDirectory() as scratch:
+            remote, archive = Remote(pinned["url"], pinned["sha256"]), Path(scratch, "archive")
+            # One retry resumes a cut transfer, and still leaves a host that is down quickly.
+            download(remote, archive, retries=1)
+            unpack_archive(archive, folder)
 
 
 def _first(folder: Path, pattern: str) -> Path:
@@ -171,11 +189,6 @@ def _installed_nltk_data() -> Path | None:
 
     roots = map(Path, nltk.data.path)
     return next((root for root in roots if all(holds(root, name) for name in NLTK_CORPORA)), None)
-
-
-def _download_nltk_data(folder: Path) -> None:
-    for name in NLTK_CORPORA:
-        _download_archive(_NLTK_ZIP.format(name), folder / "corpora")
 
 
 def _pick_nltk_data(folder: Path) -> Path:
@@ -204,12 +217,6 @@ def _installed_java() -> Path | None:
     return None
 
 
-def _download_java(folder: Path) -> None:
-    system = {"Darwin": "mac"}.get(platform.system(), platform.system().lower())
-    machine = "aarch64" if platform.machine().lower() in ("arm64", "aarch64") else "x64"
-    _download_archive(_JDK_ARCHIVE.format(JAVA_VERSION, system, machine), folder)
-
-
 def _installed_model(name: str) -> Path | None:
     """The user's own folder, or what the Hugging Face libraries have cached for other work."""
     if Path(name).is_dir():
@@ -228,10 +235,11 @@ def _installed_model(name: str) -> Path | None:
 def _download_model(name: str, folder: Path) -> None:
     from huggingface_hub import snapshot_download
 
+    snapshot = functools.partial(snapshot_download, user_agent=user_agent())
     for weights in _WEIGHTS:  # many models hold the same weights in both formats
         wanted = [weights, "*.json", "*.model", "*.txt"]
         try:
-            snapshot_download(name, local_dir=folder, allow_patterns=wanted, ignore_patterns="*/*")
+            snapshot(name, local_dir=folder, allow_patterns=wanted, ignore_patterns="*/*")
         except Exception as error:  # the hub and its HTTP client each have their own
             raise OSError(str(error).strip().partition("\n")[0]) from error
         if any(folder.glob(weights)):
@@ -268,19 +276,22 @@ def main(argv: Sequence[str] | None = None) -> None:
         print(f"Stance will go by the lexicon, as there is no model: {error}", file=sys.stderr)
 
 
+_PINS = _read_pins()
 SPACY_MODEL = Resource(
     name="en_core_web_sm-3.8",
     installed=_installed_spacy_model,
-    download=lambda folder: _download_archive(_SPACY_WHEEL, folder),
-    conda_package="spacy-model-en_core_web_sm=3.8",
+    download=lambda folder: _download_archives("spacy", folder),
+    conda_package=_PINS["spacy"]["conda_package"],
+    conda_sha256=_PINS["spacy"]["conda_sha256"],
     pick=lambda folder: _first(folder, "en_core_web_sm-*/config.cfg").parent,
     advice="run python -m spacy download en_core_web_sm",
 )
 NLTK_DATA = Resource(
     name="nltk_data",
     installed=_installed_nltk_data,
-    download=_download_nltk_data,
-    conda_package="nltk_data",
+    download=lambda folder: _download_archives("nltk", folder / "corpora"),
+    conda_package=_PINS["nltk"]["conda_package"],
+    conda_sha256=_PINS["nltk"]["conda_sha256"],
     pick=_pick_nltk_data,
     advice=f"run python -m nltk.downloader {' '.join(NLTK_CORPORA)}",
     members=tuple(f"corpora/{name}{suffix}" for name in NLTK_CORPORA for suffix in ("", ".zip")),
@@ -288,8 +299,9 @@ NLTK_DATA = Resource(
 JAVA = Resource(
     name=f"java-{JAVA_VERSION}",
     installed=_installed_java,
-    download=_download_java,
-    conda_package=f"openjdk={JAVA_VERSION}",
+    download=lambda folder: _download_archives("java", folder),
+    conda_package=_PINS["java"]["conda_package"],
+    conda_sha256=_PINS["java"]["conda_sha256"],
     pick=lambda folder: _first(folder, "release").parent,
     advice=f"install a full JDK {JAVA_VERSION} or later, and set JAVA_HOME to it",
     in_wheel=False,
