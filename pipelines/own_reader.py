@@ -26,7 +26,7 @@ from pipelines.tabular.user_tables import OwnTables, with_ids_and_splits
 
 if TYPE_CHECKING:
     from corpora.store.corpus import Corpus
-    from pipelines.engine.graph_types import Outputs, Root, Rows
+    from pipelines.engine.graph_types import Outputs, Root, Rows, Written
     from pipelines.engine.job import Job
 
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
@@ -94,6 +94,7 @@ class OwnPipeline:
         like, settings, holds = _KINDS[self._kind]
         summary = f"{holds} The reader is `{script.function}` in `{script.name}`."
         card = replace(like.card, title=self._title, summary=summary, credit=self._credit)
+        build: Callable[..., Written] = like.build  # both also take `read`
         return replace(
             like,
             name="from_reader",
@@ -103,7 +104,7 @@ class OwnPipeline:
             card=card,
             settings=settings,
             prepare=lambda given: like.prepare(_known_by_paths(given)),
-            build=functools.partial(like.build, read=functools.partial(_read_files, script)),
+            build=functools.partial(build, read=functools.partial(_read_files, script)),
         )
 
 
@@ -135,7 +136,8 @@ def _read_source(source: Source, script: Script, layout: Layout, most: int | Non
         for item in make_items((_checked(row, file) for row in rows), file, layout):
             fate = "kept"
             yield item
-        yield from (*faults, Count("files", "read"), Count("files", fate))
+        yield from faults
+        yield from (Count("files", "read"), Count("files", fate))
 
 
 def _call_reader(script: Script, file: File, data: bytes, faults: list[Damaged]) -> Iterator[Any]:

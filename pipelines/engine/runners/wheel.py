@@ -18,12 +18,9 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-import corpora
-import labeling
-import pipelines
 from corpora.errors import CorpusError
 from labeling.resources import PACKED, Resource, files_of
-from pipelines.engine.versions import DATA_SUFFIXES
+from pipelines.engine.versions import DATA_SUFFIXES, OURS, PACKAGES
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: corpusloom\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -50,10 +47,9 @@ def write_wheel(folder: Path, extras: Collection[str], resources: Iterable[Resou
 
 
 def _files(resources: Iterable[Resource]) -> Iterator[tuple[str, Path]]:
-    for package in (corpora, labeling, pipelines):
-        root = Path(package.__path__[0])
-        for path in sorted(root.rglob("*")):
-            inside = path.relative_to(root.parent)
+    for package in OURS:
+        for path in sorted((PACKAGES / package).rglob("*")):
+            inside = path.relative_to(PACKAGES)
             if path.suffix in (".py", *DATA_SUFFIXES) and "_samples" not in inside.parts:
                 yield inside.as_posix(), path
     for resource in resources:
