@@ -12,9 +12,11 @@ from benchmarks.speed.bench import Bench
 ROWS = {
     "wikiextractor": wikipedia.whole_command,
     "scan": wikipedia.scan,
+    "scan-single": wikipedia.scan_single_stream,
     "reddit": reddit.reader,
     "warc": crawl.warc_to_text,
     "workers": wikipedia.two_workers,
+    "large-dump": wikipedia.large_dump,
     **{f"growth-{name}": functools.partial(growth.tenfold, name) for name in growth.CASES},
     "same-rows": growth.same_rows,
 }

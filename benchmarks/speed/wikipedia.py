@@ -2,16 +2,14 @@
 
 import bz2
 import functools
-import io
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from benchmarks.speed.bench import Bench, Cost, run, run_pipeline, timed
-from benchmarks.speed.inputs.wikipedia import dumps
+from benchmarks.speed.inputs.wikipedia import dumps, single_stream
 from corpora import read_manifest
-from corpora.io.bz2 import next_stream
 from corpora.io.files import source_of
 from corpora.sources.wikipedia.dump import DumpPart, cut_dumps
 from labeling.wikipedia import Lead
@@ -23,7 +21,7 @@ CORES = 2
 
 def whole_command(bench: Bench) -> Iterator[str]:
     folder = bench.input(dumps, bench.scaled(MEGABYTES), 0)
-    ours, pairs = _align(bench, [folder], CORES)
+    ours, pairs = _align(bench, folder, CORES)
     yield f"wiki_align: {ours.seconds:.1f} s for {pairs:,} pairs, {ours.cpu_seconds:.1f} CPU s"
     peer = sys.executable, "-m", "wikiextractor.WikiExtractor", "--processes", CORES
     theirs = sum(
@@ -36,48 +34,70 @@ def whole_command(bench: Bench) -> Iterator[str]:
 def scan(bench: Bench) -> Iterator[str]:
     """The step "Normal leads" without Beam: it reads the index, finds partners and cleans them."""
     folder = bench.input(dumps, bench.scaled(MEGABYTES), 0)
-    sizes, bare = timed(_decompress, _parts(folder / "normal.xml.bz2"), CORES)
-    yield f"bare bz2: {bare:.1f} s, {sum(sizes) / 1e6 / bare:.1f} MB/s of XML"
+    bare = yield from _bare(folder / "normal.xml.bz2")
     for normal, simple in [("normal", "spread"), ("indexed", "spread"), ("indexed", "clustered")]:
-        titles, _ = timed(_titles, _parts(folder / f"{simple}.xml.bz2"), CORES)
-        start, parts = time.perf_counter(), _parts(folder / f"{normal}.xml.bz2")
-        wanted = wiki_align.look_up(set().union(*titles), [parts[0].source])
-        leads, _ = timed(functools.partial(_count_leads, wanted=wanted), parts, CORES)
-        seconds = time.perf_counter() - start
+        seconds, leads = _scan(folder / f"{normal}.xml.bz2", folder / f"{simple}.xml.bz2", CORES)
         yield (
             f"{'with the' if normal == 'indexed' else 'no'} index, partners {simple}: "
-            f"{seconds:.1f} s for {sum(leads):,} leads; {bare / seconds:.0%} of bare speed"
+            f"{seconds:.1f} s for {leads:,} leads; {bare / seconds:.0%} of bare speed"
         )
 
 
+def scan_single_stream(bench: Bench) -> Iterator[str]:
+    folder = bench.input(single_stream, bench.scaled(MEGABYTES))
+    normal, simple = folder / "normal.xml.bz2", folder / "spread.xml.bz2"
+    bare = yield from _bare(normal)
+    (one, _), (two, leads) = (_scan(normal, simple, cores) for cores in (1, CORES))
+    yield f"one stream: {two:.1f} s for {leads:,} leads; {bare / two:.0%} of bare speed"
+    yield f"on one core: {one:.1f} s; two are {one / two:.2f}x as fast"
+
+
 def two_workers(bench: Bench) -> Iterator[str]:
-    folders = [bench.input(dumps, bench.scaled(MEGABYTES), file) for file in (0, 1)]
-    one, two = (_align(bench, folders, workers)[0].seconds for workers in (1, 2))
+    """On a dump that is one stream."""
+    folder = bench.input(single_stream, bench.scaled(2 * MEGABYTES))
+    one, two = (_align(bench, folder, workers)[0].seconds for workers in (1, 2))
     yield f"wiki_align: {one:.1f} s on one worker, {two:.1f} s on two; {one / two:.2f}x"
 
 
-def _align(bench: Bench, folders: list[Path], workers: int) -> tuple[Cost, int]:
-    normal, simple = ([f / f"{name}.xml.bz2" for f in folders] for name in ("normal", "spread"))
+def large_dump(bench: Bench) -> Iterator[str]:
+    """On 10 GB of XML in one stream."""
+    cost, pairs = _align(bench, bench.input(single_stream, bench.scaled(10 * MEGABYTES)), CORES)
+    yield f"wiki_align: {cost.seconds:.1f} s for {pairs:,} pairs, {cost.cpu_seconds:.1f} CPU s"
+    yield f"the peak of its largest process: {cost.megabytes:,.0f} MB"
+
+
+def _align(bench: Bench, folder: Path, workers: int) -> tuple[Cost, int]:
+    flags = "--normal", folder / "normal.xml.bz2", "--simple", folder / "spread.xml.bz2"
     output = bench.new_output()
-    cost = run_pipeline("wiki_align", ["--normal", *normal, "--simple", *simple], output, workers)
+    cost = run_pipeline("wiki_align", flags, output, workers)
     return cost, read_manifest(str(output)).counts["normal pages"].kept
+
+
+def _scan(normal: Path, simple: Path, cores: int) -> tuple[float, int]:
+    """The seconds, and the number of leads."""
+    titles, _ = timed(_titles, _parts(simple), CORES)
+    start, parts = time.perf_counter(), _parts(normal)
+    wanted = wiki_align.look_up(set().union(*titles), [parts[0].source])
+    leads, _ = timed(functools.partial(_count_leads, wanted=wanted), parts, cores)
+    return time.perf_counter() - start, sum(leads)
+
+
+def _bare(dump: Path) -> Generator[str, None, float]:
+    """The standard library cannot enter a stream, so each core reads its share from the start."""
+    sizes, seconds = timed(_decompress_share, [dump] * CORES, CORES)
+    yield f"bare bz2: {seconds:.1f} s, {sum(sizes) / 1e6 / seconds:.1f} MB/s of XML"
+    return seconds
 
 
 def _parts(dump: Path) -> list[DumpPart]:
     return cut_dumps([source_of(str(dump))])
 
 
-def _decompress(part: DumpPart) -> int:
-    with open(part.source.url, "rb") as file:
-        size = part.source.size
-        start, end = (next_stream(file, edge, size) for edge in part.streams)
-        if start is None:
-            return 0
-        file.seek(start)
-        packed, total = file.read((end or size) - start), 0
-    with bz2.open(io.BytesIO(packed)) as streams:
-        while chunk := streams.read1(1 << 20):
-            total += len(chunk)
+def _decompress_share(dump: Path) -> int:
+    share, total = dump.stat().st_size // CORES, 0
+    with dump.open("rb") as file, bz2.open(file) as content:
+        while file.tell() < share:
+            total += len(content.read1(1 << 20))
     return total
 
 

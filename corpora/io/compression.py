@@ -80,10 +80,24 @@ def decompress(file: IO[bytes], name: str) -> Iterator[bytes]:
         pending, dictionary = b"", _read_dictionary(file, name)
         while pending := pending or file.read(CHUNK):
             if pending := pending.lstrip(b"\0"):  # xz and tape blocks pad with zeros
-                pending = yield from decompress_stream(compression, pending, file, name, dictionary)
+                pending = yield from _decompress_stream(
+                    compression, pending, file, name, dictionary
+                )
 
 
-def decompress_stream(
+def as_file(chunks: Iterator[bytes]) -> io.BufferedReader:
+    """Chunks as a file that reads forward, for libraries that want one."""
+    return io.BufferedReader(_ChunkReader(chunks), CHUNK)
+
+
+def zstd_module() -> Any:
+    """Imported late, so that a host that only trains need not have it."""
+    return importlib.import_module(
+        "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    )
+
+
+def _decompress_stream(
     compression: str, pending: bytes, file: IO[bytes], name: str, dictionary: Any = None
 ) -> Generator[bytes, None, bytes]:
     """Yields the one stream that starts with `pending`. Returns what was read past its end."""
@@ -102,18 +116,6 @@ def decompress_stream(
     return bytes(decompressor.unused_data)
 
 
-def as_file(chunks: Iterator[bytes]) -> io.BufferedReader:
-    """Chunks as a file that reads forward, for libraries that want one."""
-    return io.BufferedReader(_ChunkReader(chunks), CHUNK)
-
-
-def zstd_module() -> Any:
-    """Imported late, so that a host that only trains need not have it."""
-    return importlib.import_module(
-        "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-    )
-
-
 def _new_decompressor(compression: str, dictionary: Any) -> Any:
     if compression != "zstd":
         return bz2.BZ2Decompressor() if compression == "bzip2" else lzma.LZMADecompressor()
@@ -129,7 +131,7 @@ def _read_dictionary(file: IO[bytes], name: str) -> Any:
         content = file.read(min(int.from_bytes(header[4:], "little"), MAX_DICTIONARY + 1))
     file.seek(0)
     if compression_of(content) == "zstd":
-        chunks = decompress_stream("zstd", content, io.BytesIO(), name)
+        chunks = _decompress_stream("zstd", content, io.BytesIO(), name)
         content = as_file(chunks).read(MAX_DICTIONARY + 1)
     if not content.startswith(b"\x37\xa4\x30\xec"):
         return None

@@ -1,13 +1,16 @@
-"""Multistream dumps of real pages under new titles, in the proportions of English Wikipedia."""
+"""Dumps of real pages under new titles, in the proportions of English Wikipedia."""
 
 import bz2
+import io
 import itertools
 import random
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
+from corpora.io.bz2 import END_MARK, Bits, rotate
 from corpora.io.files import source_of
 from corpora.sources.wikipedia.dump import Page, cut_dumps, read_pages
 from corpora.sources.wikipedia.wikitext.prose import REDIRECT
@@ -18,7 +21,9 @@ PARTNERED = 30  # one article in so many
 # The samples are mostly long articles. Cut at a heading near a length drawn around this one, they
 # give about the 3.6 kB a page of a whole dump.
 MEAN_CUT = 8_000
+RUNS, STREAMS_A_RUN = 3, 30  # what `single_stream` repeats: three runs of 11 MB
 
+_NORMAL = "enwiki-2014", "enwiki-2016", "enwiki-2019"
 _HEADING = re.compile(r"\n==[^=]")
 _HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" version="0.10">
   <siteinfo>
@@ -28,6 +33,7 @@ _HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" versio
     </namespaces>
   </siteinfo>
 """
+_FOOTER = "</mediawiki>\n"
 _PAGE = """  <page>
     <title>{title}</title>
     <ns>0</ns>
@@ -50,6 +56,16 @@ _PAGE = """  <page>
 Stream = list[tuple[str, str]]  # titles and wikitext
 
 
+class Packed(NamedTuple):
+    """The blocks of a bzip2 stream, without its header and its end."""
+
+    bits: int
+    length: int  # in bits
+    blocks: int
+    checksum: int
+    size: int  # of the XML
+
+
 def dumps(folder: Path, data: Path, megabytes: float, file: int) -> None:
     """`normal.xml.bz2` with so much XML, and the same file with an index as `indexed.xml.bz2`.
 
@@ -57,32 +73,69 @@ def dumps(folder: Path, data: Path, megabytes: float, file: int) -> None:
     articles and from the first tenth. A larger normal dump starts with the pages of a smaller one.
     Each number of `file` has other titles.
     """
-    rng = random.Random(file)
-    articles, redirects = _real_pages(data, "enwiki-2014", "enwiki-2016", "enwiki-2019")
-    numbers, titles = itertools.count(file * 10**8), []
+    rng, numbers, titles = random.Random(file), itertools.count(file * 10**8), []
+    articles, redirects = _real_pages(data, *_NORMAL)
 
     def normal() -> Iterator[Stream]:
         while True:
-            # Without repeats in a stream, which would compress as no real one does.
-            chosen = rng.sample(articles, ARTICLES_A_STREAM)
-            stream = [(f"{p.title} ({next(numbers)})", _cut(p.wikitext, rng)) for p in chosen]
+            stream = _draw_articles(articles, numbers, rng)
             titles.extend(title for title, _ in stream)
             yield _filled(stream, redirects, numbers, rng)
 
     index = _write(folder / "normal.xml.bz2", normal(), megabytes * 1e6)
     (folder / "indexed.xml.bz2").hardlink_to(folder / "normal.xml.bz2")
     (folder / "indexed-index.txt.bz2").write_bytes(bz2.compress(index.encode()))
-
-    plain, _ = _real_pages(data, "simplewiki-2016", "simplewiki-2019")
-
-    def simple(partners: list[str]) -> Iterator[Stream]:
-        for start in range(0, len(partners), len(plain)):
-            texts = (page.wikitext for page in rng.sample(plain, len(plain)))
-            stream = list(zip(partners[start : start + len(plain)], texts, strict=False))
-            yield _filled(stream, redirects, numbers, rng)
-
     for name, among in {"spread": titles, "clustered": titles[: len(titles) // 10]}.items():
-        _write(folder / f"{name}.xml.bz2", simple(rng.sample(among, len(titles) // PARTNERED)))
+        partners = rng.sample(among, len(titles) // PARTNERED)
+        _write(folder / f"{name}.xml.bz2", _simple(data, partners, redirects, numbers, rng))
+
+
+def single_stream(folder: Path, data: Path, megabytes: float) -> None:
+    """`normal.xml.bz2` with so much XML in one stream, and its Simple dump `spread.xml.bz2`.
+
+    Only the partnered pages are compressed anew. The blocks of the others repeat, titles and all,
+    which takes a twentieth of the time to write, and no less to read.
+    """
+    rng, numbers, partners = random.Random(0), itertools.count(), []
+    articles, redirects = _real_pages(data, *_NORMAL)
+
+    def packed(streams: Iterable[Stream]) -> Packed:
+        pages = itertools.chain.from_iterable(streams)
+        return _pack("".join(_page(next(numbers), title, text, rng) for title, text in pages))
+
+    def unpartnered() -> Iterator[Stream]:
+        for _ in range(STREAMS_A_RUN):
+            yield _filled(_draw_articles(articles, numbers, rng), redirects, numbers, rng)
+
+    def pieces() -> Iterator[Packed]:
+        yield _pack(_HEADER)
+        size = 0
+        for run in itertools.cycle(packed(unpartnered()) for _ in range(RUNS)):
+            count = STREAMS_A_RUN // PARTNERED
+            new = [_draw_articles(articles, numbers, rng) for _ in range(count)]
+            partners.extend(title for stream in new for title, _ in stream)
+            yield from (run, partnered := packed(new))
+            if (size := size + run.size + partnered.size) >= megabytes * 1e6:
+                break
+        yield _pack(_FOOTER)
+
+    _write_joined(folder / "normal.xml.bz2", pieces())
+    _write(folder / "spread.xml.bz2", _simple(data, partners, redirects, numbers, rng))
+
+
+def _draw_articles(articles: list[Page], numbers: Iterator[int], rng: random.Random) -> Stream:
+    chosen = rng.sample(articles, ARTICLES_A_STREAM)  # repeats would compress as no real ones do
+    return [(f"{page.title} ({next(numbers)})", _cut(page.wikitext, rng)) for page in chosen]
+
+
+def _simple(
+    data: Path, titles: list[str], redirects: list[Page], numbers: Iterator[int], rng: random.Random
+) -> Iterator[Stream]:
+    plain, _ = _real_pages(data, "simplewiki-2016", "simplewiki-2019")
+    for start in range(0, len(titles), len(plain)):
+        texts = (page.wikitext for page in rng.sample(plain, len(plain)))
+        stream = list(zip(titles[start : start + len(plain)], texts, strict=False))
+        yield _filled(stream, redirects, numbers, rng)
 
 
 def _real_pages(data: Path, *names: str) -> tuple[list[Page], list[Page]]:
@@ -121,8 +174,34 @@ def _write(path: Path, streams: Iterable[Stream], limit: float = float("inf")) -
             file.write(bz2.compress(xml := "".join(pages).encode(), 9))
             if (size := size + len(xml)) >= limit:
                 break
-        file.write(bz2.compress(b"</mediawiki>\n"))
+        file.write(bz2.compress(_FOOTER.encode()))
     return "".join(index)
+
+
+def _pack(xml: str) -> Packed:
+    stream = bz2.compress(content := xml.encode())
+    bits = Bits(io.BytesIO(stream), len(stream), 0, len(stream))
+    *blocks, end = bits.find_marks(0, 8 * len(stream))
+    checksum, length = bits.number(end + 48, 32), end - 32
+    whole = int.from_bytes(stream[4:]) >> (8 * len(stream) - end)
+    return Packed(whole, length, len(blocks), checksum, len(content))
+
+
+def _write_joined(path: Path, pieces: Iterable[Packed]) -> None:
+    """Writes the blocks of many streams as one stream."""
+    rest = spare = checksum = 0  # `rest` has the `spare` bits that do not fill a byte yet
+    with path.open("wb") as file:
+        file.write(b"BZh9")
+        for piece in pieces:
+            bits, (count, spare) = (
+                rest << piece.length | piece.bits,
+                divmod(spare + piece.length, 8),
+            )
+            file.write((bits >> spare).to_bytes(count))
+            rest = bits & ((1 << spare) - 1)
+            checksum = rotate(checksum, piece.blocks) ^ piece.checksum
+        end = (rest << 80 | END_MARK << 32 | checksum) << (-spare % 8)
+        file.write(end.to_bytes((spare + 87) // 8))
 
 
 def _page(id: int, title: str, text: str, rng: random.Random) -> str:

@@ -6,6 +6,7 @@ pages that are wanted meet an XML parser.
 
 import contextlib
 import html
+import io
 import itertools
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
@@ -14,14 +15,21 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from corpora.errors import CorpusError, DamagedInput
-from corpora.io.bz2 import Unwanted, next_stream, read_streams
-from corpora.io.compression import as_file, compression_of, content_error, name_content, read_chunks
-from corpora.io.files import Source, open_file
+from corpora.io.bz2 import Blocks, Unwanted, find_missing_blocks, open_unbuffered
+from corpora.io.compression import (
+    CHUNK,
+    compression_of,
+    content_error,
+    decompress,
+    name_content,
+    read_chunks,
+)
+from corpora.io.files import Source
 from corpora.io.text import HALF_SURROGATE, as_utf8, clean_text
 from corpora.rows.drops import Dropped, Skipped
 from corpora.sources.wikipedia.index import is_index_of
 
-PART_BYTES = 16 << 20  # compressed; about five seconds of work
+PART_BYTES = 16 << 20  # compressed; about 60 MB of XML
 MAX_PAGE_BYTES = 32 << 20  # MediaWiki allows 2 MiB of text, and escaping can make that 12
 _OPEN, _CLOSE = b"<page>", b"</page>"
 _TITLE = re.compile(rb"<title>([^<]*)</title>")
@@ -42,22 +50,26 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class DumpPart:
-    """The pages that start in the streams that start in a range of bytes, or a whole file's."""
+    """The pages that start in the bzip2 blocks that start in a span of bytes, or a whole file's."""
 
     source: Source
-    streams: tuple[int, int] | None
+    span: tuple[int, int] | None
     namespaces: frozenset[str] = field(compare=False)  # for schemas that have no <ns>
 
 
 def cut_dumps(sources: Iterable[Source], *, whole: bool = False) -> list[DumpPart]:
-    """Checks that each file is a dump, and cuts multistream files into parts unless `whole`."""
+    """Cuts bzip2 files into parts by their sizes, unless `whole`.
+
+    Only the head of each file is read, so that one that is no dump is refused before any work.
+    """
     sources = list(sources)
     parts = []
     for source in sources:
         if any(is_index_of(source.url, other.url) for other in sources):
             continue  # a glob for the dump often catches its index
-        namespaces = _read_namespaces(source)
-        if _is_multistream(source):
+        compression, head = _read_head(source)
+        namespaces = _read_namespaces(source, b"".join(as_utf8(iter([head]))))
+        if compression == "bzip2" and b"<mediawiki" in head:  # UTF-16 has to be read whole
             count = 1 if whole else -(-source.size // PART_BYTES)
             edges = [source.size * n // count for n in range(count + 1)]
             parts += [DumpPart(source, span, namespaces) for span in itertools.pairwise(edges)]
@@ -76,7 +88,7 @@ def read_pages(
     `unwanted_streams`, from an index, are counted likewise and never decompressed.
     """
     parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
-    for found in _find_pages(part, unwanted_streams or {}):
+    for found in _read_part(part, unwanted_streams or {}):
         if isinstance(found, int):
             yield Skipped("no_partner", found)
             continue
@@ -90,10 +102,19 @@ def read_pages(
             yield _parse_page(found, title, part.namespaces, parser)
 
 
-def _read_namespaces(source: Source) -> frozenset[str]:
-    head = b""
-    with contextlib.suppress(DamagedInput):  # reading the pages meets it again, and reports it
-        head = as_file(as_utf8(read_chunks(source))).read1(1 << 16)
+def _read_head(source: Source) -> tuple[str | None, bytes]:
+    """A file's compression, and the start of its content."""
+    with open_unbuffered(source.url) as file:
+        packed = file.read(CHUNK)
+    try:
+        head = next(decompress(io.BytesIO(packed), source.url), b"")
+    except DamagedInput:  # reading the pages meets it again, and reports it
+        head = b"<mediawiki>"
+    return compression_of(packed), head[: 1 << 16]
+
+
+def _read_namespaces(source: Source, head: bytes) -> frozenset[str]:
+    with contextlib.suppress(DamagedInput):  # it is reported by the part, which may be skipped
         _check_head(source, head)
     names = re.findall(rb"<namespace key=[^>]*>([^<]+)</namespace>", head)
     return _NAMESPACES | {_decode_title(name) for name in names}
@@ -107,36 +128,31 @@ def _check_head(source: Source, head: bytes) -> None:
         raise content_error(source.url, "a MediaWiki XML dump", head)
 
 
-def _is_multistream(source: Source) -> bool:
-    with open_file(source.url) as file:
-        is_bz2 = compression_of(file.read(16)) == "bzip2"
-        return is_bz2 and next_stream(file, 1, min(source.size, 4 << 20)) is not None
-
-
-def _read_pieces(
-    part: DumpPart, skipped: Mapping[int, Unwanted]
-) -> Iterator[tuple[int, bytes | Unwanted]]:
-    """(its stream's offset, XML) from the start of a part to the end of its file."""
-    if part.streams is None:
+def _read_part(part: DumpPart, skipped: Mapping[int, Unwanted]) -> Iterator[bytes | int]:
+    if part.span is None:
         chunks = as_utf8(read_chunks(part.source))
         _check_head(part.source, head := next(chunks, b""))
-        yield from ((0, chunk) for chunk in itertools.chain([head], chunks))
+        yield from _find_pages(part, ((0, chunk) for chunk in itertools.chain([head], chunks)))
         return
-    with open_file(part.source.url) as file:
-        if (first := next_stream(file, *part.streams)) is not None:
-            yield from read_streams(file, part.source.url, part.source.size, first, skipped)
+    with open_unbuffered(part.source.url) as file:
+        blocks = Blocks(file, part.source, part.span, skipped)
+        yield from _find_pages(part, blocks)
+    for message in find_missing_blocks([blocks.checksum]):
+        raise DamagedInput(message)
 
 
-def _find_pages(part: DumpPart, skipped: Mapping[int, Unwanted]) -> Iterator[bytes | int]:
+def _find_pages(
+    part: DumpPart, pieces: Iterable[tuple[int, bytes | Unwanted]]
+) -> Iterator[bytes | int]:
     """Each <page> that starts in the part, or the number of pages in a stream that is skipped.
 
-    Parallel compressors cut streams anywhere, so the last page is followed into the next part.
+    A block ends anywhere in the XML, so the last page is followed into the next part.
     The part that holds a file's last page, or its last stream, makes sure that the file is whole.
     """
-    start, end = part.streams or (0, part.source.size)
+    start, end = part.span or (0, part.source.size)
     buffer, foreign = b"", 0  # how many bytes at the buffer's end belong to later parts
     oversized, answerable = False, start == 0
-    for offset, piece in _read_pieces(part, skipped):
+    for offset, piece in pieces:
         if isinstance(piece, Unwanted):
             if offset >= end:
                 return

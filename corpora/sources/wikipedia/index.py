@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Container
 
 from corpora.errors import CorpusError, DamagedInput
-from corpora.io.bz2 import Unwanted, starts_stream
+from corpora.io.bz2 import Unwanted, open_unbuffered, starts_stream
 from corpora.io.compression import read_chunks
-from corpora.io.files import Source, exists, open_file, source_of
+from corpora.io.files import Source, exists, source_of
 from corpora.io.text import as_utf8, line_blocks
 
 # X.xml.bz2 has X-index.txt.bz2, and X3.xml-p1p9.bz2 has X-index3.txt-p1p9.bz2.
@@ -47,13 +47,13 @@ def unwanted_streams(dump: Source, wanted: Container[str]) -> dict[int, Unwanted
     starts = list(map(int, offsets))
     if not _fits_dump(dump, starts):
         return {}
-    streams = zip(offsets, starts, [*starts[1:], None], strict=True)
+    streams = zip(offsets, starts, starts[1:], strict=False)  # the last one's end is not listed
     return {at: Unwanted(pages[key], end) for key, at, end in streams if key not in needed}
 
 
 def _fits_dump(dump: Source, offsets: list[int]) -> bool:
     """Another date's index may agree on the first stream, whose header is alike, but no further."""
-    with open_file(dump.url) as file:
+    with open_unbuffered(dump.url) as file:
         return len(offsets) > 1 and all(starts_stream(file, at) for at in offsets[-2:])
 
 

@@ -13,7 +13,7 @@ import pytest
 from fsspec.implementations.memory import MemoryFileSystem
 
 from corpora.io.archives import File, list_files, read_each
-from corpora.io.bz2 import read_streams
+from corpora.io.bz2 import Blocks
 from corpora.io.compression import read_chunks, zstd_module
 from corpora.io.files import open_file, source_of
 from corpora.io.sheets import open_sheet
@@ -68,9 +68,9 @@ def sheet_rows(source):
         return list(sheet.rows)
 
 
-def streams(source):
+def blocks(source):
     with open_file(source.url) as file:
-        return list(read_streams(file, source.url, source.size, 0, {}))
+        return list(Blocks(file, source, (1, source.size), {}))
 
 
 def shard_faults(source):
@@ -81,7 +81,7 @@ def shard_faults(source):
     ("read", "content"),
     [
         *((read_chunks, m.compress(b"text")) for m in (gzip, bz2, lzma, zstd_module())),
-        (streams, bz2.compress(b"one") + bz2.compress(b"two")),
+        (blocks, bz2.compress(b"one") + bz2.compress(b"two")),
         (members, zipped(FILES)),
         (members, gzip.compress(tarred(FILES))),
         (sheet_rows, PARQUET),
