@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import stringzilla
 
 from corpora.errors import CorpusError, DamagedInput
 from corpora.io.compression import name_content, read_chunks
@@ -18,6 +19,7 @@ MAX_LINE = 32 << 20  # a line of Tan et al.'s holds a whole thread
 MAX_TEXT = 100_000  # Reddit allows 40,000 characters
 
 _POST_KEYS = {"subreddit", "selftext", "created_utc", "promoted"}  # an advert has no subreddit
+_LOWER_CASE = bytes(range(256)).lower()
 _ID = re.compile(r"(?:t[13]_)?(\w{1,64})", re.ASCII)
 
 
@@ -103,33 +105,25 @@ def _read_subreddit(
         raise DamagedInput(f"{source.url}: the JSON stops early, or its last line is no object")
 
 
-# The next two see every byte of a dump, which numpy does faster than `re` and `lower`.
+# The next two see every byte of a dump, which StringZilla does ten times as fast as `bytes`.
 
 
 def _count_lines(block: bytes, needle: bytes) -> tuple[int, int]:
     """The lines that are not blank, and those that end as no object and will not be parsed."""
-    data = np.frombuffer(block, np.uint8)
-    breaks = data[1:] == ord("\n")
-    closed = int(np.count_nonzero(breaks & (data[:-1] == ord("}"))))
-    if block.endswith(b"}") and closed == np.count_nonzero(breaks):
+    closed = stringzilla.count(block, b"}\n")
+    if block.endswith(b"}") and closed == stringzilla.count(block, b"\n"):
         return closed + 1, 0
     lines = [line for each in block.split(b"\n") if (line := each.strip(b"\0 \t"))]
     return len(lines), sum(line[-1:] != b"}" and needle not in line.lower() for line in lines)
 
 
 def _find_lines(needle: bytes, block: bytes) -> Iterator[bytes]:
-    """The needle is in lower case, between quotes, and matches in any case."""
-    data, span = np.frombuffer(block, np.uint8), len(needle) - 1
-    quotes = data == ord('"')
-    likely = quotes[:-span] & quotes[span:]
-    for offset in (1, 2):  # this bit tells a capital from its small letter
-        likely &= data[offset:][: len(likely)] | 32 == needle[offset] | 32
-    end = 0
-    for found in np.flatnonzero(likely).tolist():
-        if found >= end and block[found : found + len(needle)].lower() == needle:
-            if (end := block.find(b"\n", found)) < 0:
-                end = len(block)
-            yield block[block.rfind(b"\n", 0, found) + 1 : end]
+    """The needle is in lower case, and matches in any case."""
+    lower, end = stringzilla.translate(block, _LOWER_CASE), 0
+    while (found := stringzilla.find(lower, needle, end)) >= 0:
+        if (end := block.find(b"\n", found)) < 0:
+            end = len(block)
+        yield block[block.rfind(b"\n", 0, found) + 1 : end]
 
 
 def _parse_line(line: bytes) -> _Object | None:
