@@ -50,7 +50,7 @@ SHORTER = {
     "training.compare": "--preset=tiny --max_steps=2 --split=dev --systems=retrieval",
 }
 OUT_OF_REACH = re.compile(
-    r"corpora fetch|--runner=|training\.judge|--classifier|--perplexity|benchmarks|viggo"
+    r"corpora fetch|--runner=|training\.judge|--classifier|--perplexity|benchmarks|viggo|webnlg"
 )
 
 

@@ -18,7 +18,7 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows
 MAX_HEADER = 1 << 20  # characters
 _HEAD = 1 << 16  # characters in which the header is sought
-_OPEN_QUOTE = re.compile(r' *"(?:[^"]|"")*+')
+_OPEN_QUOTE = re.compile(r' *"(?>(?:[^"]|"")*)')
 
 Wanted = Sequence[Sequence[str]]  # the columns that tell a header, each by any of its names
 

@@ -20,8 +20,8 @@ _DIGITS = 15  # Excel shows no more, so that 0.1 + 0.2 is 0.3
 # In a number format: quoted text, an escaped sign, a currency, a bare sign; padding, a colour.
 _LITERAL = r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([ $£€¥%])|[_*].|\[\w+\]'
 _NUMBER_FORMAT = re.compile(
-    rf"(?P<before>(?:{_LITERAL})*+)(?P<whole>(?:#,##|#*)0+)(?P<fraction>\.0+)?"
-    rf"(?P<after>(?:{_LITERAL})*+)(?:;.*)?"
+    rf"(?P<before>(?>(?:{_LITERAL})*))(?P<whole>(?:#,##|#*)0+)(?P<fraction>\.0+)?"
+    rf"(?P<after>(?>(?:{_LITERAL})*))(?:;.*)?"
 )
 
 Rows = list[list[str]]  # with the empty ones, so that each has its number

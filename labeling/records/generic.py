@@ -29,6 +29,7 @@ _NEAR = 20  # characters within which a field's name claims a value that several
 _CLITICS = {"s", "m", "d", "t", "re", "ve", "ll"}
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 _IN_A_RANGE = re.compile(r"(?<=\d-)|(?<=\d-[£$€])|(?=-[£$€]?\d)(?<=\d)")
+_SHORTENED = re.compile(r"(?<=[^\W\d])\.(?=_|$)")
 _ASIDE = re.compile(r"_\([^()]*\)$")
 
 
@@ -155,7 +156,8 @@ def _own_wordings(field: str, value: str) -> list[tuple[str, bool | None]]:
         return [(name, truth), (fold_value(value), None)] if value.isupper() else [(name, truth)]
     if not any(map(str.isalnum, value)):
         return []
-    spellings = dict.fromkeys([value, _ASIDE.sub("", value)])  # "Mercury (planet)" is "Mercury"
+    # "Mercury (planet)" is "Mercury" too, and "St. Louis" is "St Louis".
+    spellings = dict.fromkeys([value, _ASIDE.sub("", value), _SHORTENED.sub("", value)])
     return [(fold_value(each), None) for each in spellings]
 
 

@@ -105,7 +105,7 @@ def _read_table(
     roles = {
         role: key
         for role, choices in names.items()
-        if (key := next(filter(keys.__contains__, map(column_key, choices)), None))
+        if (key := next(filter(keys.__contains__, map(column_key, choices)), ""))
     }
     found = f"it has {', '.join(repr(column[:30]) for column in header[:12])}"
     for role, name in named.items():

@@ -73,6 +73,7 @@ def test_mentions_lie_in_order_and_never_overlap(text, record):
         ),
         ("Not on Mac, but on Linux", {"mac": "no", "linux": "yes"}, "Not on <M> , but on <M>"),
         ("It isn't big, is foldable", {"foldable": "yes"}, "It is n't big , is <M>"),
+        ("Near St Ives", {"town": "St._Ives"}, "Near <M>"),
         ("Tell me", {"act:tell": "tell"}, "Tell me"),
     ],
 )
