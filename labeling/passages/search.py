@@ -1,5 +1,6 @@
 """A passages corpus as a worker sees it, wherever it is stored: BM25 search and article titles."""
 
+import bisect
 import contextlib
 import functools
 import heapq
@@ -9,23 +10,35 @@ import threading
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import IO
+from typing import IO, Protocol, TypeVar
 
 import numpy as np
 import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from corpora.errors import CorpusError
 from corpora.hashing import digest
 from corpora.io.files import absolute_url, open_file
-from corpora.rows.passages import INDEX, TITLES, Passage, title_key
+from corpora.rows.passages import ID_LENGTH, INDEX, PASSAGES, TITLES, Passage, title_key
 from corpora.store.folder import is_whole
 from corpora.store.manifest import Shard, read_manifest
-from corpora.store.shards import read_shard
+from corpora.store.shards import open_shard, read_shard
 from labeling.passages.lucene import Hit, Index, check_index
 from labeling.resources import JAVA, provide
 
 OPEN_SHARDS = 4  # how many index shards a process keeps on its disk
 _LOADING = threading.Lock()  # a worker's threads share one copy
+
+
+class _Scored(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def score(self) -> float: ...
+
+
+Scored = TypeVar("Scored", bound=_Scored)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +49,7 @@ class PassageCorpus:
     fingerprint: str
     size: int  # in passages
     index_shards: tuple[Shard, ...] = field(compare=False)
+    text_shards: tuple[Shard, ...] = field(compare=False)  # one for each index shard
     title_shards: tuple[Shard, ...] = field(compare=False)
 
     def search(self, queries: Sequence[str], k: int) -> list[list[Hit]]:
@@ -54,6 +68,22 @@ class PassageCorpus:
     def open_shard(self, number: int) -> Index:
         with _LOADING:
             return _open_index(self.url, self.index_shards[number])
+
+    def read_texts(self, number: int, ids: Iterable[str]) -> dict[str, str]:
+        """The texts of some of a shard's passages, by id, without fetching its index.
+
+        A shard is in order of id, so ids that lie close together need few of its row groups.
+        """
+        wanted, texts = sorted(ids), {}
+        with open_shard(self.url, self.text_shards[number]) as parquet:
+            for group in range(parquet.num_row_groups):
+                held = parquet.metadata.row_group(group).column(0).statistics  # of the ids
+                start = bisect.bisect_left(wanted, held.min)
+                if here := wanted[start : bisect.bisect_right(wanted, held.max)]:
+                    table = parquet.read_row_group(group, ["id", "text"], use_threads=False)
+                    found = table.filter(pc.is_in(table["id"], pa.array(here)))
+                    texts.update(zip(*found.to_pydict().values(), strict=True))
+        return texts
 
     def titles_among(self, phrases: Iterable[str]) -> set[str]:
         """The phrases that are an article's title, whatever their case and tokenisation."""
@@ -114,14 +144,20 @@ def open_passages(url: str) -> PassageCorpus:
     with _archive(url, index[0]) as archive:  # one job wrote them all
         check_index(archive, f"{url}/{index[0].path}")
     provide(JAVA)
+    texts = tuple(manifest.shards_of(PASSAGES))
     return PassageCorpus(
-        absolute_url(url), digest(index, titles), manifest.rows(INDEX), index, titles
+        absolute_url(url), digest(index, titles), manifest.rows(INDEX), index, texts, titles
     )
 
 
-def merge_hits(hits: Iterable[Hit], k: int) -> list[Hit]:
+def merge_hits(hits: Iterable[Scored], k: int) -> list[Scored]:
     """The best `k` of one query's hits in several shards, equal scores in order of id."""
     return heapq.nsmallest(k, hits, key=lambda hit: (-hit.score, hit.id))
+
+
+def range_of(id: str, ranges: int) -> int:
+    """Which of so many equal ranges of ids holds a passage."""
+    return int(id, 16) * ranges >> 4 * ID_LENGTH
 
 
 @functools.lru_cache(OPEN_SHARDS)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from corpora.errors import CorpusError, require_extra
@@ -73,7 +72,11 @@ def build(root: Root, job: Job, settings: Settings) -> Written:
         | "Cut" >> job.grouped("articles", Batch.key, deal_passages, staging=staging, window=window)
         | "Index" >> job.grouped("passages", Dealt.key, write_shards, staging=staging)
     )
-    titles = batches | "Titles" >> job.select(partial(write_titles, staging=staging))
+    titles = (
+        batches
+        | "Batches for titles" >> job.branch()
+        | "Titles" >> job.grouped("", Batch.key, write_titles, staging=staging)
+    )
     return (passages, titles) | "All" >> job.merge()
 
 

@@ -2,13 +2,16 @@
 
 A passage's id decides its shard, so every shard is a fair sample of the corpus, and its BM25
 statistics stand for the whole. To get there, a batch of articles deals its passages into one file,
-with a row group for each range of ids, and a shard then collects the row groups of its ranges.
+with row groups for each shard. A shard then opens each of those files once, and sorts its passages
+on local disk.
 """
 
 import itertools
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -16,7 +19,6 @@ import pyarrow.parquet as pq
 from corpora.io.files import exists, open_file, write_atomically
 from corpora.rows.drops import Dropped
 from corpora.rows.passages import (
-    ID_LENGTH,
     INDEX,
     PASSAGES,
     TITLES,
@@ -29,6 +31,7 @@ from corpora.rows.passages import (
 from corpora.store.manifest import Shard
 from corpora.store.shards import checksum_shard, read_shard, schema_of
 from labeling.passages.lucene import build_index
+from labeling.passages.search import range_of
 from labeling.passages.windows import Window, cut_passages
 from pipelines.engine.counts import Count
 from pipelines.engine.shard_writing import Staged, Staging
@@ -36,6 +39,7 @@ from pipelines.engine.shard_writing import Staged, Staging
 # Sizes of staged articles, which give a passage for about every 100 bytes.
 SHARD_BYTES = 256 << 20
 BATCH_BYTES = 16 << 20  # also of a range of ids, which is sorted in memory
+MAX_BATCHES = 256  # beyond this they grow, or opening each for each shard would be quadratic
 DEALT_AT_ONCE = 200_000  # passages
 
 
@@ -52,10 +56,11 @@ class Batch:
 
 @dataclass(frozen=True, slots=True)
 class Dealt:
-    """Where one batch put the passages of one range of ids."""
+    """Where one batch put the passages of one shard."""
 
     shard: int
-    range: int
+    shards: int
+    ranges: int
     path: str
     row_groups: tuple[int, ...]
 
@@ -68,7 +73,8 @@ def plan_batches(files: list[Staged], shards: int | None) -> Iterator[Batch]:
     ends = list(itertools.accumulate(file.size for file in articles))
     shards = shards or -(-ends[-1] // SHARD_BYTES)
     ranges = -(-ends[-1] // (shards * BATCH_BYTES))
-    runs = itertools.groupby(zip(ends, articles, strict=True), lambda pair: pair[0] // BATCH_BYTES)
+    size = max(BATCH_BYTES, ends[-1] // MAX_BATCHES + 1)
+    runs = itertools.groupby(zip(ends, articles, strict=True), lambda pair: pair[0] // size)
     for number, (_, run) in enumerate(runs):
         yield Batch(number, tuple(file for _, file in run), shards, ranges)
 
@@ -88,15 +94,15 @@ def deal_passages(
             hands = defaultdict(list)
             for output in some:
                 if isinstance(output, Passage):
-                    hands[_range_of(output, batch.shards * batch.ranges)].append(output)
+                    hands[range_of(output.id, batch.shards)].append(output)
                 else:
                     yield output
-            for id_range, hand in hands.items():
+            for shard, hand in hands.items():
                 columns = {name: [getattr(row, name) for row in hand] for name in schema.names}
                 writer.write_table(pa.table(columns, schema))
-                row_groups[id_range].append(next(numbers))
-    for id_range, groups in row_groups.items():
-        yield Dealt(id_range // batch.ranges, id_range, path, tuple(groups))
+                row_groups[shard].append(next(numbers))
+    for shard, groups in row_groups.items():
+        yield Dealt(shard, batch.shards, batch.ranges, path, tuple(groups))
 
 
 def write_shards(dealt: list[Dealt], staging: Staging) -> Iterator[Staged | Count]:
@@ -105,13 +111,10 @@ def write_shards(dealt: list[Dealt], staging: Staging) -> Iterator[Staged | Coun
 
     def distinct() -> Iterator[Passage]:
         nonlocal read
-        for _, hands in itertools.groupby(sorted(dealt, key=lambda d: d.range), lambda d: d.range):
-            table = pa.concat_tables(_collect(hand, staging) for hand in hands)
-            table = table.sort_by([(name, "ascending") for name in table.column_names])
-            read += len(table)
-            rows = (row for piece in table.to_batches(4096) for row in piece.to_pylist())
-            for _, copies in itertools.groupby(rows, lambda row: row["id"]):
-                yield Passage(**next(copies))
+        for _, copies in itertools.groupby(_sorted_rows(dealt, staging), lambda row: row["id"]):
+            first, *others = copies
+            read += 1 + len(others)
+            yield Passage(**first)
 
     passages = staging.write(PASSAGES, number, Passage, distinct())
     kept, path = passages.shard.rows, staging.path(f"{INDEX}-{number}.zip")
@@ -124,9 +127,9 @@ def write_shards(dealt: list[Dealt], staging: Staging) -> Iterator[Staged | Coun
         yield Count("passages", fate, items)
 
 
-def write_titles(batch: Batch, staging: Staging) -> Iterator[Staged]:
+def write_titles(batches: list[Batch], staging: Staging) -> Iterator[Staged]:
     """The titles of all but web pages, whose headlines name no concept."""
-    columns = ["source", "title"]
+    (batch,), columns = batches, ["source", "title"]
     rows = (row for file in batch.articles for row in read_shard(staging.work, file, columns))
     titles = sorted({row["title"] for row in rows if row["source"] != "crawl"} - {""})
     if titles or batch.number == 0:  # pandas cannot open a folder without a file
@@ -146,10 +149,30 @@ def _cut(batch: Batch, staging: Staging, window: Window) -> Iterator[Passage | D
                 yield Count("articles", "kept")
 
 
-def _range_of(passage: Passage, ranges: int) -> int:
-    return int(passage.id, 16) * ranges >> 4 * ID_LENGTH
+def _sorted_rows(dealt: list[Dealt], staging: Staging) -> Iterator[dict[str, Any]]:
+    """Cuts a shard's passages into ranges of ids in a local file, then sorts each in memory."""
+    schema, ranges = schema_of(Passage), dealt[0].shards * dealt[0].ranges
+    pieces: dict[int, list[int]] = defaultdict(list)
+    numbers, options = itertools.count(), pa.ipc.IpcWriteOptions(compression="lz4")
+    with tempfile.TemporaryFile() as local:
+        with pa.ipc.new_file(local, schema, options=options) as writer:
+            for table in (table for hand in dealt for table in _collect(hand, staging)):
+                places = defaultdict(list)
+                for place, id in enumerate(table["id"].to_pylist()):
+                    places[range_of(id, ranges)].append(place)
+                for id_range, taken in places.items():
+                    for piece in table.take(taken).to_batches():
+                        writer.write_batch(piece)
+                        pieces[id_range].append(next(numbers))
+        reader = pa.ipc.open_file(local)
+        for id_range in sorted(pieces):
+            table = pa.Table.from_batches(map(reader.get_batch, pieces[id_range]), schema)
+            table = table.sort_by([(name, "ascending") for name in schema.names])
+            yield from (row for piece in table.to_batches(4096) for row in piece.to_pylist())
 
 
-def _collect(hand: Dealt, staging: Staging) -> pa.Table:
+def _collect(hand: Dealt, staging: Staging) -> Iterator[pa.Table]:
     with open_file(f"{staging.work}/{hand.path}") as file:
-        return pq.ParquetFile(file).read_row_groups(hand.row_groups, use_threads=False)
+        parquet = pq.ParquetFile(file)
+        for group in hand.row_groups:
+            yield parquet.read_row_group(group, use_threads=False)

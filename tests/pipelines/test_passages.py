@@ -2,17 +2,22 @@ import dataclasses
 import json
 import shutil
 import zipfile
+from collections import Counter
 
 import fsspec
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 from corpora import CorpusError, read_manifest
-from corpora.store.manifest import write_manifest
+from corpora.store import shards
+from corpora.store.manifest import Shard, write_manifest
 from corpora.store.shards import checksum_shard
 from labeling import resources
 from labeling.passages.lucene import Hit
 from labeling.passages.search import merge_hits, open_passages
+from pipelines.engine import execution
+from pipelines.engine.shard_writing import Staged
 from pipelines.passages import PIPELINE, indexing
 from tests.crawls import STORY, gzipped, html, response
 from tests.dumps import SAMPLES, corpus_bytes, dump, page
@@ -107,14 +112,67 @@ def test_worker_processes_write_the_same_bytes(built, tmp_path):
     assert corpus_bytes(tmp_path) == corpus_bytes(built)
 
 
-def test_how_the_work_is_divided_changes_no_shard(built, copy, monkeypatch):
-    monkeypatch.setattr(indexing, "BATCH_BYTES", 2000)
-    monkeypatch.setattr(indexing, "DEALT_AT_ONCE", 7)
-    (copy / "manifest.json").unlink()
-    again, before = build(copy, **INPUTS, index_shards=3), read_manifest(built)
+@pytest.fixture(scope="module")
+def divided(built, tmp_path_factory):
+    """A build in tiny batches and ranges, the files that it opened, and its units of each step."""
+    folder = shutil.copytree(built, tmp_path_factory.mktemp("divided") / "corpus")
+    (folder / "manifest.json").unlink()
+    opened, units = Counter(), Counter()
+
+    def open_file(url, original=indexing.open_file):
+        opened[url] += 1
+        return original(url)
+
+    def call_by_key(groups, step, sides, original=execution._call_by_key):
+        units[step.name] += 1
+        return original(groups, step, sides)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(indexing, "BATCH_BYTES", 2000)
+        patch.setattr(indexing, "DEALT_AT_ONCE", 7)
+        patch.setattr(indexing, "open_file", open_file)
+        patch.setattr(execution, "_call_by_key", call_by_key)
+        return build(folder, **INPUTS, index_shards=3), opened, units
+
+
+def test_how_the_work_is_divided_changes_no_shard(built, divided):
+    again, before = divided[0], read_manifest(built)
     assert again.counts == before.counts
     for table in ("passages", "index"):
         assert again.shards_of(table) == before.shards_of(table)
+
+
+def test_each_shard_opens_a_batch_s_file_once(divided):
+    _, opened, _ = divided
+    assert len(opened) > 1 and max(opened.values()) == 3
+
+
+def test_batches_grow_so_that_their_number_does_not():
+    files = [Staged("articles", n, Shard(f"{n}", 1, 16 << 20, "")) for n in range(5000)]
+    batches = list(indexing.plan_batches(files, None))
+    assert len(batches) == indexing.MAX_BATCHES
+    assert [file for batch in batches for file in batch.articles] == [f.shard for f in files]
+
+
+def test_titles_are_written_by_as_many_units_as_cut_passages(divided):
+    _, _, units = divided
+    assert units["titles"] == units["cut"] > 1
+
+
+def test_texts_are_read_from_the_row_groups_that_hold_them(copy, monkeypatch):
+    monkeypatch.setattr(shards, "ROW_GROUP", 4)
+    build(copy, "--overwrite", **INPUTS)
+    corpus, rows = open_passages(str(copy)), pd.read_parquet(copy / "passages")
+    groups, read = [], pq.ParquetFile.read_row_group
+
+    def counted(file, group, *columns, **options):
+        groups.append(group)
+        return read(file, group, *columns, **options)
+
+    monkeypatch.setattr(pq.ParquetFile, "read_row_group", counted)
+    wanted = rows.iloc[[12, 3, 4, 5]]
+    assert corpus.read_texts(0, wanted.id) == dict(zip(wanted.id, wanted.text, strict=True))
+    assert groups == [0, 1, 3]
 
 
 def test_other_windows_and_shards_read_no_input_again_and_leave_nothing_stale(built, copy):
