@@ -29,6 +29,7 @@ class ScoredPassage:
     keyphrases: tuple[Phrase, ...]
     overlap: int  # how many of them share a word with the post's own
     stance: float
+    text: str = ""  # as written, for the stance model
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,12 @@ class Ranking:
 
 
 def evidence_of(
-    id: str, passage: Doc, topics: Mapping[str, Topic], corpus: PassageCorpus, decay: float
+    id: str,
+    text: str,
+    passage: Doc,
+    topics: Mapping[str, Topic],
+    corpus: PassageCorpus,
+    decay: float,
 ) -> Iterator[ScoredPassage]:
     """One parse of a passage serves every thread that retrieved it. Stance is the lexicon's."""
     tokens, words, phrases = joined(passage), content_words(passage), phrases_of(passage, corpus)
@@ -47,7 +53,7 @@ def evidence_of(
         found = tuple(keyphrases(phrases, topic.signatures))
         overlap = len(selected(found, topic.keywords))
         stance = round(lexicon_stance(topic.sides, passage, decay), DIGITS)
-        yield ScoredPassage(thread, id, tokens, words, found, overlap, stance)
+        yield ScoredPassage(thread, id, tokens, words, found, overlap, stance, text)
 
 
 def opposing(passages: Iterable[ScoredPassage], threshold: float) -> Iterator[ScoredPassage]:

@@ -9,7 +9,6 @@ from corpora.rows.arguments import Argument
 from corpora.store.manifest import Manifest
 from labeling.arguments.entailment import EntailmentModel
 from labeling.arguments.evidence import Ranking, ScoredPassage, first_distinct, opposing, ranked
-from labeling.arguments.names import without_names
 from labeling.arguments.stance import DIGITS
 from labeling.arguments.targets import argument
 from labeling.arguments.thesis import thesis_of
@@ -95,7 +94,7 @@ def _with_stances(
     passages = (by_id[hit.id] for hit in retrieved.candidates)
     if stances is None:
         return passages
-    texts = [without_names(hit.text) for hit in retrieved.candidates]
+    texts = [by_id[hit.id].text for hit in retrieved.candidates]
     scores = stances.score(thesis_of(retrieved.inquiry.discussion.topic), texts)
     return (
         dataclasses.replace(passage, stance=score)

@@ -1,5 +1,6 @@
 """What a step must know of all posts at once, gathered so that no worker holds them all."""
 
+import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,6 +17,8 @@ from labeling.arguments.topics import ParsedPost
 
 SAMPLE = 20_000  # the most posts that the classifier learns from, and that place the splits
 VOCABULARY_PARTS = 64
+BUCKET_POSTS = 100  # whose threads, with their passages, take a worker some 200 MB
+MAX_BUCKETS = 512  # every bucket of threads gets passages from every bucket of passages
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,13 @@ class WordCounts:
     part: str
     counts: Mapping[str, int]
     total: int  # with the words that are too rare to list
+
+
+def count_buckets(post_ids: Sequence[str]) -> int:
+    """By the subreddit's posts, as the size of a dump tells nothing of how much of it is wanted."""
+    posts = len(set(post_ids))
+    to_keep_workers_busy = min(1 + posts // 8, 16)
+    return min(max(math.ceil(posts / BUCKET_POSTS), to_keep_workers_busy), MAX_BUCKETS)
 
 
 def sample_slot(row: Any) -> str:

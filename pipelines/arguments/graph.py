@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -25,6 +24,7 @@ from pipelines.arguments.settings import Settings, prepare
 from pipelines.engine.command import Pipeline
 
 if TYPE_CHECKING:
+    from pipelines.engine.filed_job import FiledJob
     from pipelines.engine.graph_types import Root, Rows, Written
     from pipelines.engine.job import Job
 
@@ -33,6 +33,9 @@ ID, THREAD = attrgetter("id"), attrgetter("thread")
 
 
 def build(root: Root, job: Job, settings: Settings) -> Written:
+    from pipelines.engine.filed_job import FiledJob
+
+    job = FiledJob.of(job)
     corpus = open_passages(settings.passages.url)
     rules = read_style_rules(settings.style_rules.url if settings.style_rules else None)
     statements, both_sides = _read(root, job, settings)
@@ -82,7 +85,7 @@ def build(root: Root, job: Job, settings: Settings) -> Written:
 
 
 def _read(
-    root: Root, job: Job, settings: Settings
+    root: Root, job: FiledJob, settings: Settings
 ) -> tuple[Rows[Statement], tuple[Rows[threads.ReadPost], Rows[Comment]]]:
     """The posts of the domain; and all posts and comments, which carry the counts."""
     subreddit = settings.subreddit.lower()
@@ -92,6 +95,8 @@ def _read(
     comments = root | "Comments" >> job.read_whole(
         "comments", comment_files, threads.slim_comments, subreddit=subreddit
     )
+    ids = posts | "Ids of posts" >> job.select(threads.post_id)
+    job.shared_buckets = ids | "Count posts" >> job.share(corpus_statistics.count_buckets)
     statements = posts | "Clean posts" >> job.batched("posts", ID, threads.statements)
     if settings.domain == "politics":
         model = (
@@ -103,34 +108,43 @@ def _read(
         statements |= "Keep politics" >> job.each(
             "posts", corpus_statistics.political, classifier=model
         )
-    ids = posts | "Ids of posts" >> job.select(threads.post_id)
     read = (ids, statements) | "Mark dropped posts" >> job.join("", (str, ID), threads.mark_post)
     return statements, (read, comments)
 
 
 def _retrieve(
-    inquiries: Rows[retrieval.Inquiry], job: Job, corpus: PassageCorpus, settings: Settings
+    inquiries: Rows[retrieval.Inquiry], job: FiledJob, corpus: PassageCorpus, settings: Settings
 ) -> tuple[Rows[retrieval.Retrieved], Rows[ScoredPassage]]:
     """Each thread's hits, and what it makes of each passage among them."""
     assert settings.stance_decay is not None
     shards, decay = len(corpus.index_shards), settings.stance_decay
     depth = retrieval.Depth(settings.passages_per_query, settings.max_candidates)
-    batches = 1 + 4 * job.buckets // shards  # enough to fill the buckets, few to fetch shards for
-    searches = functools.partial(retrieval.searches, shards=shards, batches=batches)
     hits = (
         inquiries
-        | "To each shard" >> job.select(searches)
-        | "Search"
-        >> job.batched("", attrgetter("batch"), retrieval.search, corpus=corpus, depth=depth)
+        | "Searches" >> job.select(retrieval.searches)
+        | "Search" >> job.visit(shards, retrieval.search, corpus=corpus, depth=depth)
     )
     retrieved = (inquiries, hits) | "Merge shards" >> job.join(
         "", (THREAD, THREAD), retrieval.best_hits, depth=depth
     )
+    topics = (
+        inquiries
+        | "Topics" >> job.select(retrieval.thread_topic)
+        | "Gather topics" >> job.share(retrieval.topics_by_thread)
+    )
     evidence = (
         retrieved
-        | "Passages to parse" >> job.select(retrieval.requests)
+        | "Hits alone" >> job.branch()
+        | "Passages to parse" >> job.each("", retrieval.requests, buckets=job.shared_buckets)
         | "Parse passages"
-        >> job.batched("", ID, retrieval.read_passages, corpus=corpus, decay=decay)
+        >> job.batched(
+            "",
+            attrgetter("id_range"),
+            retrieval.read_passages,
+            corpus=corpus,
+            topics=topics,
+            decay=decay,
+        )
     )
     return retrieved, evidence
 
@@ -140,12 +154,10 @@ def _fill_banks(
 ) -> Rows[Argument]:
     assert settings.stance_threshold is not None
     ranking = Ranking(settings.stance_threshold, settings.max_passages, settings.max_shared_words)
-    if settings.stance == "lexicon":
-        return retrieved | "Banks and plans" >> job.join(
-            "", (THREAD, THREAD), banks.arguments, ranking=ranking, stances=None
-        )
-    model = open_model(settings.stance_model, settings.stance_precision)
-    stances = banks.SavedStances(model, job.cache)
+    stances = None
+    if settings.stance == "entailment":
+        model = open_model(settings.stance_model, settings.stance_precision)
+        stances = banks.SavedStances(model, job.cache)
     return retrieved | "Stance, banks and plans" >> job.cached_join(
         "", (THREAD, THREAD), banks.arguments, ranking=ranking, stances=stances
     )

@@ -1,11 +1,14 @@
-"""From discussions to passages: queries go out to the index shards, and the hits are parsed."""
+"""From discussions to passages: queries go out to the index shards, and the hits are parsed.
+
+A hit travels as an id and a score. The step that parses a passage reads its text from the corpus,
+and looks up the topics of the threads that retrieved it.
+"""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
-from corpora.hashing import stable_hash
 from labeling.arguments.evidence import ScoredPassage, evidence_of
 from labeling.arguments.lexicon import DECAY
 from labeling.arguments.names import without_names
@@ -21,11 +24,11 @@ from labeling.arguments.signatures import Background
 from labeling.arguments.splits import Moment, split_of
 from labeling.arguments.targets import Discussion
 from labeling.arguments.topics import ParsedPost, Topic, topic_of
-from labeling.passages.lucene import Hit
-from labeling.passages.search import PassageCorpus, merge_hits
+from labeling.passages.search import PassageCorpus, merge_hits, range_of
 from labeling.text.parsing import parse
 
 PARSE_BATCH = 256  # passages whose parses are in memory at once
+RANGES_A_BUCKET = 8  # of ids; more would even out the buckets, but read row groups more often
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,18 +44,25 @@ class Inquiry:
     thread: str
     split: str
     discussion: Discussion
-    topic: Topic
+    topic: str  # packed
     queries: tuple[tuple[str, ...], ...]
     subject: Subject | None  # only where the post asks, and not its replies
 
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    batch: str  # searches of one batch meet in one unit, which has to fetch their shard
-    shard: int
+    """What a thread asks of every index shard."""
+
     thread: str
     queries: tuple[str, ...]
     subject: Subject | None
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    id: str
+    shard: int
+    score: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +70,8 @@ class Hits:
     """What one index shard holds for a thread."""
 
     thread: str
-    by_query: Mapping[str, Sequence[Hit]]
-    candidates: Sequence[Hit]
+    by_query: Sequence[Sequence[Match]]  # in the order of the search's queries
+    candidates: Sequence[Match]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,17 +79,17 @@ class Request:
     """A passage to parse, and the thread that retrieved it."""
 
     id: str
-    text: str
+    shard: int
     thread: str
-    topic: Topic
+    id_range: str  # passages that lie together in the corpus are read together
 
 
 @dataclass(frozen=True, slots=True)
 class Retrieved:
     thread: str
     inquiry: Inquiry
-    by_query: Mapping[str, Sequence[Hit]]  # for replies
-    candidates: Sequence[Hit]  # for a post: on its topic, scored by relevance, the best first
+    by_query: Mapping[str, Sequence[Match]]  # for replies
+    candidates: Sequence[Match]  # for a post: on its topic, scored by relevance, the best first
 
 
 def inquiry(
@@ -100,58 +110,78 @@ def inquiry(
         )
         asked = tuple(queries(text, min_words) for text in texts)
         subject = post.subject if from_post else None
-        yield Inquiry(post.thread, split, discussion, topic_of(post, background), asked, subject)
+        topic = topic_of(post, background).pack()
+        yield Inquiry(post.thread, split, discussion, topic, asked, subject)
 
 
-def searches(inquiry: Inquiry, shards: int, batches: int) -> Iterator[Search]:
-    asked = tuple(sorted({*itertools.chain(*inquiry.queries)}))
-    for shard in range(shards):
-        batch = f"{shard}/{stable_hash(inquiry.thread) % batches}"
-        yield Search(batch, shard, inquiry.thread, asked, inquiry.subject)
+def thread_topic(inquiry: Inquiry) -> Iterator[tuple[str, str]]:
+    yield inquiry.thread, inquiry.topic
 
 
-def search(searches: Iterable[Search], corpus: PassageCorpus, depth: Depth) -> Iterator[Hits]:
-    for each in searches:
-        found = corpus.search_shard(each.shard, each.queries, depth.per_query)
-        if each.subject is None:
-            yield Hits(each.thread, dict(zip(each.queries, found, strict=True)), ())
-            continue
-        index, size = corpus.open_shard(each.shard), corpus.index_shards[each.shard].rows
-        terms = weigh_terms(each.subject, index.count, size)
-        found.append(index.search(subject_query(terms), 2 * depth.candidates))
-        texts = {hit.id: hit.text for hits in found for hit in hits}
-        scored = (Hit(id, text, relevance(terms, text)) for id, text in texts.items())
-        on_topic = (hit for hit in scored if hit.score >= MIN_RELEVANCE)
-        yield Hits(each.thread, {}, merge_hits(on_topic, depth.candidates))
+def topics_by_thread(topics: Iterable[tuple[str, str]]) -> dict[str, str]:
+    return dict(topics)
+
+
+def searches(inquiry: Inquiry) -> Iterator[Search]:
+    yield Search(inquiry.thread, _distinct_queries(inquiry), inquiry.subject)
+
+
+def search(asked: Search, shard: int, corpus: PassageCorpus, depth: Depth) -> Iterator[Hits]:
+    found = corpus.search_shard(shard, asked.queries, depth.per_query)
+    if asked.subject is None:
+        matches = [[Match(hit.id, shard, hit.score) for hit in hits] for hits in found]
+        yield Hits(asked.thread, matches, ())
+        return
+    index, size = corpus.open_shard(shard), corpus.index_shards[shard].rows
+    terms = weigh_terms(asked.subject, index.count, size)
+    found.append(index.search(subject_query(terms), 2 * depth.candidates))
+    texts = {hit.id: hit.text for hits in found for hit in hits}
+    scored = (Match(id, shard, relevance(terms, text)) for id, text in texts.items())
+    on_topic = (match for match in scored if match.score >= MIN_RELEVANCE)
+    yield Hits(asked.thread, (), merge_hits(on_topic, depth.candidates))
 
 
 def best_hits(
     inquiries: Sequence[Inquiry], shards: Sequence[Hits], depth: Depth
 ) -> Iterator[Retrieved]:
     (inquiry,) = inquiries
+    asked = () if inquiry.subject else _distinct_queries(inquiry)
     by_query = {
-        query: merge_hits(
-            (hit for shard in shards for hit in shard.by_query[query]), depth.per_query
-        )
-        for query in shards[0].by_query
+        query: merge_hits((hit for shard in shards for hit in shard.by_query[n]), depth.per_query)
+        for n, query in enumerate(asked)
     }
     candidates = merge_hits((hit for shard in shards for hit in shard.candidates), depth.candidates)
     yield Retrieved(inquiry.thread, inquiry, by_query, candidates)
 
 
-def requests(retrieved: Retrieved) -> Iterator[Request]:
+def requests(retrieved: Retrieved, buckets: int) -> Iterator[Request]:
     hits = itertools.chain(retrieved.candidates, *retrieved.by_query.values())
-    for id, text in {hit.id: hit.text for hit in hits}.items():
-        yield Request(id, text, retrieved.thread, retrieved.inquiry.topic)
+    for id, shard in {hit.id: hit.shard for hit in hits}.items():
+        yield Request(id, shard, retrieved.thread, str(range_of(id, RANGES_A_BUCKET * buckets)))
 
 
 def read_passages(
-    requests: Iterable[Request], corpus: PassageCorpus, decay: float = DECAY
+    requests: Iterable[Request],
+    corpus: PassageCorpus,
+    topics: Mapping[str, str],
+    decay: float = DECAY,
 ) -> Iterator[ScoredPassage]:
     """All requests for a passage meet here, so it is parsed once."""
-    passages = (list(group) for _, group in itertools.groupby(requests, attrgetter("id")))
-    while batch := list(itertools.islice(passages, PARSE_BATCH)):
-        docs = parse(without_names(asking[0].text) for asking in batch)
-        for asking, doc in zip(batch, docs, strict=True):
-            topics = {request.thread: request.topic for request in asking}
-            yield from evidence_of(asking[0].id, doc, topics, corpus, decay)
+    threads, by_shard = defaultdict(list), defaultdict(set)
+    for request in requests:
+        threads[request.id].append(request.thread)
+        by_shard[request.shard].add(request.id)
+    texts = {
+        id: without_names(text)
+        for shard, ids in by_shard.items()
+        for id, text in corpus.read_texts(shard, ids).items()
+    }
+    remaining = iter(sorted(threads))
+    while batch := list(itertools.islice(remaining, PARSE_BATCH)):
+        for id, doc in zip(batch, parse(texts[id] for id in batch), strict=True):
+            asking = {thread: Topic.unpack(topics[thread]) for thread in threads[id]}
+            yield from evidence_of(id, texts[id], doc, asking, corpus, decay)
+
+
+def _distinct_queries(inquiry: Inquiry) -> tuple[str, ...]:
+    return tuple(sorted({*itertools.chain(*inquiry.queries)}))

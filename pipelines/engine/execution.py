@@ -48,14 +48,14 @@ class Step:
 
 
 def read_part(part: Any, step: Step, limit: int | None, **sides: list[Shared]) -> Iterator[Any]:
-    yield from step.cache.load(_cache_part(part, step, limit, sides))
+    yield from step.cache.load(save_part(part, step, limit, sides))
 
 
 def cache_numbered(
     numbered: tuple[int, Any], step: Step, limit: int | None, **sides: list[Shared]
 ) -> Iterator[tuple[int, str]]:
     """Reads a part into the cache, and yields its number with the entry's file."""
-    yield numbered[0], _cache_part(numbered[1], step, limit, sides)
+    yield numbered[0], save_part(numbered[1], step, limit, sides)
 
 
 def apply_to_row(value: Any, step: Step, **sides: list[Shared]) -> Iterator[Any]:
@@ -77,15 +77,11 @@ def apply_to_groups(
 
 
 def cache_groups(bucket: Bucket, step: Step, inputs: int, **sides: list[Shared]) -> Iterator[Any]:
-    groups = _groups(bucket, inputs)
-    entry = step.save(_digest_each(groups), sides, lambda: _call_by_key(groups, step, sides))
-    yield from step.cache.load(entry)
+    yield from step.cache.load(save_groups(bucket, step, inputs, sides))
 
 
 def apply_to_batch(bucket: Bucket, step: Step, inputs: int, **sides: list[Shared]) -> Iterator[Any]:
-    rows = [row for (group,) in _groups(bucket, inputs) for row in group]
-    entry = step.save(_digest_each(rows), sides, lambda: tally(step.stage, step.call(sides, rows)))
-    yield from step.cache.load(entry)
+    yield from step.cache.load(save_batch(bucket, step, inputs, sides))
 
 
 def share_rows(
@@ -100,7 +96,17 @@ def share_rows(
     yield from step.cache.load(step.save([each for each, _ in ordered], sides, outputs))
 
 
-def _cache_part(part: Any, step: Step, limit: int | None, sides: Sides) -> str:
+def save_groups(bucket: Bucket, step: Step, inputs: int, sides: Sides) -> str:
+    groups = _groups(bucket, inputs)
+    return step.save(digest_each(groups), sides, lambda: _call_by_key(groups, step, sides))
+
+
+def save_batch(bucket: Bucket, step: Step, inputs: int, sides: Sides) -> str:
+    rows = [row for (group,) in _groups(bucket, inputs) for row in group]
+    return step.save(digest_each(rows), sides, lambda: tally(step.stage, step.call(sides, rows)))
+
+
+def save_part(part: Any, step: Step, limit: int | None, sides: Sides) -> str:
     def outputs() -> Iterator[Any]:
         rows = 0
         try:
@@ -113,6 +119,11 @@ def _cache_part(part: Any, step: Step, limit: int | None, sides: Sides) -> str:
             yield Damaged(str(error))
 
     return step.save((part, limit), sides, lambda: tally(step.stage, outputs(), reading=True))
+
+
+def digest_each(values: Iterable[Any]) -> list[str]:
+    """One digest of a whole bucket would need all of its JSON in memory at once."""
+    return [digest(value) for value in values]
 
 
 def _groups(bucket: Bucket, inputs: int) -> list[list[list[Any]]]:
@@ -128,8 +139,3 @@ def _groups(bucket: Bucket, inputs: int) -> list[list[list[Any]]]:
 
 def _call_by_key(groups: Iterable[list[list[Any]]], step: Step, sides: Sides) -> Iterator[Any]:
     return tally(step.stage, (output for group in groups for output in step.call(sides, *group)))
-
-
-def _digest_each(values: Iterable[Any]) -> list[str]:
-    """One digest of a whole bucket would need all of its JSON in memory at once."""
-    return [digest(value) for value in values]

@@ -166,12 +166,7 @@ class Job:
         self, stage: str | Callable[[A], str], row_type: type[A], table: str = ""
     ) -> Transform[Rows[A], Written]:
         """Stages rows as the shards of their splits, or of one table, and counts them as kept."""
-        shards = self.shards
-
-        def shard(row: Any) -> tuple[int, int]:
-            # No strings: Dask deals keys by Python's hash, which its workers may seed differently.
-            return stable_hash(table or row.split) >> 1, stable_hash("shard", row.group) % shards
-
+        shard = self._shard_of(table)
         stager = flat_map(shard_writing.stage_examples, self.staging, row_type, stage, table)
         return composite(lambda values, _: shuffle(values, is_row, shard, stager))
 
@@ -228,12 +223,32 @@ class Job:
 
         return composite(expand)
 
+    def _shard_of(self, table: str) -> Callable[[Any], tuple[int, int]]:
+        shards = self.shards
+
+        def shard(row: Any) -> tuple[int, int]:
+            # No strings: Dask deals keys by Python's hash, which its workers may seed differently.
+            return stable_hash(table or row.split) >> 1, stable_hash("shard", row.group) % shards
+
+        return shard
+
     def _read(
         self, stage: str, parts: Sequence[Any], reader: Any, options: Options, limit: int | None
     ) -> AnyTransform:
+        return self._read_with(execution.read_part, stage, parts, reader, options, limit)
+
+    def _read_with(
+        self,
+        read: Callable[..., Any],
+        stage: str,
+        parts: Sequence[Any],
+        reader: Any,
+        options: Options,
+        limit: int | None,
+    ) -> AnyTransform:
         def expand(root: Any, label: str) -> Any:
             step, sides = self._step(label, stage, reader, options, len(parts))
-            return root | create(parts) | flat_map(execution.read_part, step, limit, **sides)
+            return root | create(parts) | flat_map(read, step, limit, **sides)
 
         return composite(expand)
 
@@ -263,13 +278,14 @@ class Job:
         return composite(expand)
 
     def _step(
-        self, label: str, stage: str, function: Any, options: Options, parts: int = 0
+        self, label: str, stage: str, function: Any, options: Options, parts: int | None = 0
     ) -> tuple[Step, dict[str, Any]]:
+        """A step gets a progress bar if it has parts. `None` is a number that is not known yet."""
         name = re.sub(r"\W+", "-", label.lower())
         if stage not in self.stages:
             self.stages.append(stage)
-        if parts:
-            self.steps[name] = label, parts
+        if parts != 0:
+            self.steps[name] = label, parts or 0
         shared = {k: v for k, v in options.items() if isinstance(v, beam.PCollection)}
         plain = {k: v for k, v in options.items() if k not in shared}
         sides = {k: beam.pvalue.AsList(v) for k, v in shared.items()}

@@ -1,9 +1,11 @@
 """Shards on their way to a corpus: written under `_work/`, where no reader looks."""
 
+import itertools
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from corpora.io.files import remove
@@ -12,6 +14,8 @@ from corpora.store.manifest import Shard
 from corpora.store.shards import write_shard
 from pipelines.engine.cache import Cache
 from pipelines.engine.counts import Bulk, Count, is_row
+
+ROW_ORDER = attrgetter("group", "id")  # within a shard
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,16 +46,26 @@ class Staging:
         return Staged(table, order, write_shard(self.work, path, row_type, rows))
 
 
-def stage_examples(
-    bucket: tuple[tuple[int, int], Iterable[Any]],
+def stage_examples(bucket: tuple[tuple[int, int], Iterable[Any]], *arguments: Any) -> Iterator[Any]:
+    yield from stage_sorted(bucket[0][1], iter(sorted(bucket[1], key=ROW_ORDER)), *arguments)
+
+
+def stage_sorted(
+    number: int,
+    rows: Iterator[Any],
     staging: Staging,
     row_type: type[Any],
     stage: str | Callable[[Any], str],
     table: str,
 ) -> Iterator[Staged | Count]:
-    rows = sorted(bucket[1], key=lambda row: (row.group, row.id))
-    yield staging.write(table or rows[0].split, bucket[0][1], row_type, rows)
-    kept = Counter(stage if isinstance(stage, str) else stage(row) for row in rows)
+    first, kept = next(rows), Counter[str]()
+
+    def counted() -> Iterator[Any]:
+        for row in itertools.chain([first], rows):
+            kept[stage if isinstance(stage, str) else stage(row)] += 1
+            yield row
+
+    yield staging.write(table or first.split, number, row_type, counted())
     yield from (Count(name, "kept", items) for name, items in kept.items())
 
 

@@ -7,6 +7,7 @@ from corpora.flags import from_keywords
 from labeling.arguments.entailment import EntailmentModel
 from pipelines.arguments import Settings
 from pipelines.arguments.banks import SCORE_BATCH, SavedStances, explain_empty_plans
+from pipelines.arguments.corpus_statistics import count_buckets
 from pipelines.arguments.settings import prepare
 from pipelines.engine.cache import Cache
 
@@ -85,3 +86,10 @@ def test_many_empty_plans_get_a_warning_with_the_likely_cause(
         statistics={"figures": figures},
     )
     assert [cause in warning for warning in explain_empty_plans(manifest)] == [True] * bool(cause)
+
+
+@pytest.mark.parametrize(
+    ("posts", "buckets"), [(0, 1), (12, 2), (552, 16), (26_761, 268), (10**5, 512)]
+)
+def test_buckets_follow_the_distinct_posts(posts, buckets):
+    assert count_buckets(2 * [str(n) for n in range(posts)]) == buckets

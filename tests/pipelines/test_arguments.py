@@ -15,6 +15,7 @@ from pipelines import passages as passages_command
 from pipelines.arguments import PIPELINE, retrieval
 from tests.dumps import SAMPLES, shard_bytes
 from tests.reddit_records import comment, lines, post
+from tests.shuffles import recording_shuffles
 
 pytestmark = pytest.mark.slow
 
@@ -58,15 +59,21 @@ def parses():
 
 
 @pytest.fixture(scope="module")
-def built(build, parses, tmp_path_factory):
+def shuffled():
+    return bytearray()
+
+
+@pytest.fixture(scope="module")
+def built(build, parses, shuffled, tmp_path_factory):
     def counted(texts, parse=retrieval.parse):
         parses.update(texts := list(texts))
         return parse(texts)
 
     folder = tmp_path_factory.mktemp("arguments") / "corpus"
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, recording_shuffles() as held:
         patch.setattr(retrieval, "parse", counted)
         build(folder)
+    shuffled.extend(held)
     return folder
 
 
@@ -117,15 +124,22 @@ def test_a_passage_is_parsed_once_however_many_rows_have_it(built, parses):
     assert set(parses.values()) == {1}
 
 
+def test_no_post_reply_or_passage_enters_a_shuffle(built, parses, shuffled):
+    texts = {*parses, *rows(built).text, *rows(built).topic}
+    assert shuffled and not [text for text in texts if text.encode() in shuffled]
+
+
 def test_hits_are_the_best_of_all_index_shards(passages):
     corpus, query = open_passages(str(passages)), "fares workers school city"
     inquiry = retrieval.Inquiry("t", "train", None, None, ((query,),), None)
     depth = retrieval.Depth(per_query=5, candidates=1)
-    hits = list(retrieval.search(retrieval.searches(inquiry, 2, 1), corpus, depth))
+    (asked,) = retrieval.searches(inquiry)
+    hits = [each for shard in (0, 1) for each in retrieval.search(asked, shard, corpus, depth)]
     (merged,) = retrieval.best_hits([inquiry], hits, depth)
-    scores = sorted((hit.score for shard in hits for hit in shard.by_query[query]), reverse=True)
+    scores = sorted((hit.score for shard in hits for hit in shard.by_query[0]), reverse=True)
     assert len(scores) > 5 and [hit.score for hit in merged.by_query[query]] == scores[:5]
-    assert search(passages, query) == [merged.by_query[query]]
+    for hit, match in zip(search(passages, query)[0], merged.by_query[query], strict=True):
+        assert corpus.read_texts(match.shard, [match.id]) == {hit.id: hit.text}
 
 
 @pytest.mark.parametrize(
