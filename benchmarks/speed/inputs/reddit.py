@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,8 @@ from corpora.io.files import source_of
 Record = dict[str, Any]
 
 PUSHSHIFT_WINDOW, SMALL_WINDOW = 31, 23  # as powers of two: 2 GiB and 8 MiB
+
+_SENTENCE = re.compile(r"(?<![^.!?\n])[\w ,']{40,}(?=[.!?])")  # plain ones, without markup
 
 # The fields of a comment of the paper's years.
 _OTHER = (
@@ -37,6 +40,31 @@ def dumps(folder: Path, data: Path, wanted: int, one_in: int, window_log: int) -
             file.write("".join(itertools.islice(others, one_in - 1)).encode() + _line(comment))
     with _open(folder / "RS.zst", window_log) as file:
         file.writelines(map(_line, posts.values()))
+
+
+def new_threads(folder: Path, data: Path, wanted: int) -> None:
+    """Like `dumps`, without other subreddits, and with sentences that end as others do.
+
+    Plain copies of a reply would retrieve the same passages, which are parsed only once.
+    """
+    rng, posts = random.Random(0), {}
+    bodies = (comment["body"] for comment in _records(data, "RC_tan_pairs"))
+    endings = [_halves(sentence)[1] for body in bodies for sentence in _SENTENCE.findall(body)]
+
+    def spliced(sentence: re.Match[str]) -> str:
+        return f"{_halves(sentence[0])[0]} {rng.choice(endings)}"
+
+    with _open(folder / "RC.zst", SMALL_WINDOW) as file:
+        for post, comment in itertools.islice(_real_comments(data), wanted):
+            posts[post["id"]] = post
+            file.write(_line(comment | {"body": _SENTENCE.sub(spliced, comment["body"])}))
+    with _open(folder / "RS.zst", SMALL_WINDOW) as file:
+        file.writelines(map(_line, posts.values()))
+
+
+def _halves(sentence: str) -> tuple[str, str]:
+    words = sentence.split(" ")
+    return " ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])
 
 
 def _real_comments(data: Path) -> Iterator[tuple[Record, Record]]:

@@ -15,6 +15,8 @@ from labeling.passages.windows import prose_sentences
 
 T = TypeVar("T")
 
+SENTENCES_A_PASSAGE = 2.15  # a little more than it takes
+
 
 def papers(folder: Path, data: Path, count: int) -> None:
     """AGENDA's `train.json`, under new titles."""
@@ -54,6 +56,28 @@ def documents(folder: Path, data: Path, count: int, sentences: int) -> None:
         for copy, (title, prose) in _copies([a for a in real if len(a[1]) >= sentences], count)
     )
     _write_lines(folder / "documents.jsonl", rows)
+
+
+def stories(folder: Path, data: Path, passages: int) -> None:
+    """`documents.jsonl` for at least so many passages, of the news and articles on CMV's topics.
+
+    Each has most sentences of a real one, in a new order: with all, it would be a duplicate.
+    """
+    real, rng = [], random.Random(0)
+    for path in sorted((data / "passage-sources").iterdir()):
+        with bz2.open(path) as file:
+            real += map(json.loads, itertools.islice(file, passages // 100 + 1))
+
+    def rows() -> Iterator[dict[str, str]]:
+        sentences = 0
+        for copy, article in _copies(real, passages):
+            prose = list(prose_sentences(article["text"]))
+            taken = rng.sample(prose, 3 * len(prose) // 4)
+            yield {"title": f"{article['title']} ({copy})", "text": " ".join(taken)}
+            if (sentences := sentences + len(taken)) > SENTENCES_A_PASSAGE * passages:
+                return
+
+    _write_lines(folder / "documents.jsonl", rows())
 
 
 def _copies(real: list[T], count: int) -> Iterator[tuple[int, T]]:
