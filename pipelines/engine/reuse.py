@@ -38,7 +38,7 @@ def can_keep(
 
 def _difference(older: Manifest, draft: Manifest, given: Collection[str]) -> str:
     if older.pipeline != draft.pipeline:
-        return f"from pipelines.{older.pipeline}"
+        return f"from {older.built_by}"
     if older.libraries.get("reader") != draft.libraries.get("reader"):
         return "from another reader, or from this one before an edit"
     before = older.settings | input_contents(older.inputs)

@@ -35,7 +35,10 @@ class Exemplars:
 
     def find_nearest(self, row: Row) -> Row:
         def distance(other: tuple[str, ...]) -> int:
-            return 2 * record_distance(shape, other) + _unstated(self._rows[other])
+            # A model keeps to its exemplar's length: it invents to fill room, or leaves values out.
+            exemplar = self._rows[other]
+            room = len(exemplar["fields"]) - len(row["fields"])
+            return record_distance(shape, other) + 2 * abs(room) + (room > 0) + _unstated(exemplar)
 
         if (shape := _describe_shape(row)) not in self._nearest:
             self._nearest[shape] = self._rows[min(self._rows, key=distance)]

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def rank_candidates(
-    candidates: Sequence[T], count_faults: Callable[[T], int | tuple[int, int]], decoding: Decoding
+    candidates: Sequence[T], count_faults: Callable[[T], int | tuple[int, ...]], decoding: Decoding
 ) -> list[T]:
     """With `rerank`, the fewest faults come first. Equals keep the search's order."""
     return sorted(candidates, key=count_faults) if decoding.rerank else [*candidates]

@@ -50,8 +50,9 @@ def choose_descriptions(
     """From each row's candidates, in the search's order."""
     matcher = choose_judge(model.vocabulary, rows)
 
-    def count_faults(row: Row, output: Written) -> tuple[int, int]:
-        return sum(count_errors(matcher, row, output["text"])), count_wrong_articles(output["text"])
+    def count_faults(row: Row, output: Written) -> tuple[int, ...]:
+        errors = count_errors(matcher, row, output["text"])  # of equals, an omission is the lesser
+        return sum(errors), errors.added + errors.wrong, count_wrong_articles(output["text"])
 
     return [
         gather_best(rank_candidates(own, functools.partial(count_faults, row), decoding), decoding)
