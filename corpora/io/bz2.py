@@ -186,8 +186,8 @@ def find_missing_blocks(checksums: Iterable[Checksum]) -> Iterator[str]:
         files.setdefault(checksum.source, {})[checksum.span[0]] = checksum
     for source, spans in files.items():
         offset = value = 0
-        while checksum := spans.get(offset):
-            offset, value = checksum.span[1], rotate(value, checksum.blocks) ^ checksum.value
+        while part := spans.get(offset):
+            offset, value = part.span[1], rotate(value, part.blocks) ^ part.value
         if offset == source.size and value:
             yield f"{source.url}: the bzip2 data is corrupt (a block is missing or out of place)"
 
