@@ -8,12 +8,11 @@ import hypothesis
 import pytest
 
 from labeling.resources import SPACY_MODEL, provide
+from tests import cloud
 from tests.samples import build, sample_flags
 
 DATA = Path(os.environ.get("CORPUSLOOM_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
-# Cloud libraries would otherwise ask a metadata address for credentials.
-os.environ.update(NO_GCE_CHECK="true", AWS_EC2_METADATA_DISABLED="true")
 os.environ.update(HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1")
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -46,6 +45,13 @@ def loopback_only(monkeypatch):
         return connect(self, address)
 
     monkeypatch.setattr(socket.socket, "connect", guarded)
+
+
+@pytest.fixture
+def bucket():
+    """An empty bucket of the storage emulator."""
+    with cloud.serve_bucket() as bucket:
+        yield bucket
 
 
 @pytest.fixture(scope="session")

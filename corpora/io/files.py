@@ -8,9 +8,11 @@ import itertools
 import os
 import posixpath
 import re
+import shutil
 import sys
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import IO, Any, cast
 
@@ -29,6 +31,7 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _EXTRAS = {"gs": ("gcp", "gcsfs"), "gcs": ("gcp", "gcsfs"), "s3": ("s3", "s3fs")}
+_REQUESTS_AT_ONCE = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,14 +133,34 @@ def list_folder(url: str) -> list[str]:
 def remove(url: str) -> None:
     """Removes a file, or a folder and all in it, if it is there."""
     fs, path = locate(url)
-    with contextlib.suppress(FileNotFoundError):
-        if not fs.isdir(path):
-            fs.rm_file(path)
-        elif is_local(url):
+
+    def remove_file(name: str) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            fs.rm_file(name)
+
+    if not fs.isdir(path):
+        remove_file(path)
+    elif is_local(url):
+        with contextlib.suppress(FileNotFoundError):
             fs.rm(path, recursive=True)
-        else:  # `rm` would read brackets in a remote path as a glob
-            for name in fs.find(path):
-                fs.rm_file(name)
+    else:  # `rm` would read brackets in a remote path as a glob
+        with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
+            list(pool.map(remove_file, fs.find(path)))
+
+
+def copy_file(source: str, target: str) -> None:
+    """Replaces `target` in one step. Within one store or disk, no byte passes through us."""
+    (origin, original), (fs, path) = locate(source), locate(target)
+    if is_local(source) and is_local(target):
+        # Not every file system has hard links.
+        with contextlib.suppress(OSError), _replacing(path) as temporary:
+            os.link(original, temporary)
+            return
+    elif origin.protocol == fs.protocol:
+        fs.cp_file(original, path)
+        return
+    with open_file(source) as file, write_atomically(target) as copy:
+        shutil.copyfileobj(file, copy, 1 << 22)
 
 
 @contextlib.contextmanager
@@ -154,15 +177,21 @@ def write_atomically(url: str) -> Iterator[IO[bytes]]:
             raise
         upload.commit()
         return
+    with _replacing(path) as temporary, open(temporary, "wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextlib.contextmanager
+def _replacing(path: str) -> Iterator[str]:
+    """A name for a new local file, which takes the place of `path` when the block ends."""
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     # Readers of Parquet folders pass over names that start with a dot.
     temporary = os.path.join(folder, f".{uuid.uuid4().hex}.tmp")
     try:
-        with open(temporary, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        yield temporary
         os.replace(temporary, path)
     finally:
         with contextlib.suppress(FileNotFoundError):

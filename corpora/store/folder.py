@@ -2,13 +2,13 @@
 
 import contextlib
 import os
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from corpora.errors import CorpusError, DamagedInput
 from corpora.io.files import (
     HALF_WRITTEN,
     absolute_url,
+    copy_file,
     exists,
     is_local,
     list_folder,
@@ -22,6 +22,8 @@ from corpora.store.manifest import MANIFEST, WORK, Manifest, Shard, read_manifes
 from corpora.store.shards import checksum_shard
 
 _MARKER = "corpusloom"  # a folder of notes in `_work/`: it marks the corpus's folder as ours
+# Here a run leaves its manifest, under the run's name, once its shards and card are in place.
+_READY = f"{WORK}/{_MARKER}/ready"
 
 
 def existing_corpus(folder: str) -> Manifest | None:
@@ -59,7 +61,13 @@ def claim_folder(folder: str) -> None:
 
 def take_over(folder: str, run: str) -> None:
     """Says which run may publish here. A store has no lock, so the latest one wins."""
+    older = existing_corpus(folder)
     _write_marker(folder, "owner", run)
+    remove(f"{folder}/{_READY}")
+    _note_tables(folder, older.shards if older else [])
+    for place in [folder, *(f"{folder}/{table}" for table in _noted_tables(folder))]:
+        for name in filter(HALF_WRITTEN.fullmatch, list_folder(place)):
+            remove(f"{place}/{name}")
 
 
 def is_whole(folder: str, manifest: Manifest, checksums: bool = False) -> bool:
@@ -80,37 +88,49 @@ def is_whole(folder: str, manifest: Manifest, checksums: bool = False) -> bool:
 def publish(folder: str, manifest: Manifest, staged: Sequence[str], card: str, run: str) -> None:
     """Swaps in the staged files, one for each of the manifest's shards.
 
-    The manifest goes first and comes back last, so that no reader of ours sees a mixture. Staged
-    files stay where they are, so that doing this again after a kill completes it.
+    The older manifest goes first and ours comes last, so that no reader of ours sees a mixture.
+    A runner may make several attempts, even at once. All write the same bytes, and none removes
+    a shard that the manifest lists.
     """
-    older = existing_corpus(folder)
-    for table in {shard.table for shard in [*manifest.shards, *(older.shards if older else [])]}:
-        _write_marker(folder, f"table-{table}")  # outlives the manifest that names the table
+    _note_tables(folder, manifest.shards)
     require_owner(folder, run)
-    remove(f"{folder}/{MANIFEST}")
-    for note in list_folder(f"{folder}/{WORK}/{_MARKER}"):
-        if note.startswith("table-"):
-            _clear_table(f"{folder}/{note.removeprefix('table-')}")
-    for name in filter(HALF_WRITTEN.fullmatch, list_folder(folder)):
-        remove(f"{folder}/{name}")
+    _withdraw_other_manifest(folder, manifest)
+    _remove_other_shards(folder, manifest)
     try:
         for source, shard in zip(staged, manifest.shards, strict=True):
-            _copy_file(source, f"{folder}/{shard.path}")
+            copy_file(source, f"{folder}/{shard.path}")
         with write_atomically(f"{folder}/{CARD}") as file:
             file.write(card.encode())
     finally:
-        remove(f"{folder}/{MANIFEST}")  # another run's would now vouch for our shards
+        if not _is_owner(folder, run):  # the new owner's manifest would vouch for our shards
+            remove(f"{folder}/{_READY}")
+            _withdraw_other_manifest(folder, manifest)
         require_owner(folder, run)
+    write_manifest(f"{folder}/{_READY}/{run}", manifest)
     write_manifest(folder, manifest)
 
 
+def finish_publishing(folder: str, run: str) -> bool:
+    """Whether an attempt has put this run's shards in place. If so, its manifest is there now."""
+    require_owner(folder, run)
+    ready = f"{folder}/{_READY}/{run}/{MANIFEST}"
+    if not exists(ready):
+        return False
+    copy_file(ready, f"{folder}/{MANIFEST}")
+    return True
+
+
 def require_owner(folder: str, run: str) -> None:
+    if not _is_owner(folder, run):
+        raise CorpusError(
+            f"--output: another run has taken {folder} over; "
+            "when it has ended, run the command that you want again"
+        )
+
+
+def _is_owner(folder: str, run: str) -> bool:
     with open_file(f"{folder}/{WORK}/{_MARKER}/owner") as file:
-        if file.read() != run.encode():
-            raise CorpusError(
-                f"--output: another run has taken {folder} over; "
-                "when it has ended, run the command that you want again"
-            )
+        return file.read() == run.encode()
 
 
 def _write_marker(folder: str, name: str, content: str = "") -> None:
@@ -118,19 +138,32 @@ def _write_marker(folder: str, name: str, content: str = "") -> None:
         file.write(content.encode())
 
 
-def _clear_table(table: str) -> None:
-    for name in list_folder(table):
-        if name.startswith("part-") or HALF_WRITTEN.fullmatch(name):
-            remove(f"{table}/{name}")
-    if not list_folder(table):
-        remove(table)
+def _note_tables(folder: str, shards: Iterable[Shard]) -> None:
+    """A table's note outlives the manifest that names the table."""
+    for table in {shard.table for shard in shards}.difference(_noted_tables(folder)):
+        _write_marker(folder, f"table-{table}")
 
 
-def _copy_file(source: str, target: str) -> None:
-    if is_local(target):
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        with contextlib.suppress(OSError):  # not every file system has hard links
-            os.link(source, target)
+def _noted_tables(folder: str) -> list[str]:
+    notes = list_folder(f"{folder}/{WORK}/{_MARKER}")
+    return [note.removeprefix("table-") for note in notes if note.startswith("table-")]
+
+
+def _withdraw_other_manifest(folder: str, ours: Manifest) -> None:
+    if not exists(f"{folder}/{MANIFEST}"):
+        return
+    with contextlib.suppress(CorpusError, FileNotFoundError):  # damaged, or just withdrawn
+        present = read_manifest(folder)
+        if (present.fingerprint, present.shards) == (ours.fingerprint, ours.shards):
             return
-    with open_file(source) as original, write_atomically(target) as copy:
-        shutil.copyfileobj(original, copy, 1 << 22)
+    remove(f"{folder}/{MANIFEST}")
+
+
+def _remove_other_shards(folder: str, ours: Manifest) -> None:
+    listed = {shard.path for shard in ours.shards}
+    for table in _noted_tables(folder):
+        for name in list_folder(f"{folder}/{table}"):
+            if name.startswith("part-") and f"{table}/{name}" not in listed:
+                remove(f"{folder}/{table}/{name}")
+        if not ours.shards_of(table) and not list_folder(f"{folder}/{table}"):
+            remove(f"{folder}/{table}")

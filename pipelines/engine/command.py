@@ -249,7 +249,6 @@ class Pipeline(Generic[S]):
             job.cache.drop_other_versions()
             with watching(job.cache.work, job.steps):
                 run_pipeline(root)
-            job.staging.clear()
 
 
 def _import_beam() -> None:

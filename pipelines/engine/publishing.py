@@ -29,11 +29,18 @@ class Publisher:
     figures: Figures | None
 
     def publish(self, values: Sequence[Any], stages: Sequence[str]) -> None:
-        older = corpus_folder.existing_corpus(self.folder)
-        same = older is not None and older.fingerprint == self.draft.fingerprint
-        if older and same and corpus_folder.is_whole(self.folder, older, checksums=True):
-            return  # a runner may run this step twice
-        corpus_folder.require_owner(self.folder, self.staging.run)
+        """A runner may run this step again, even while the first attempt goes on."""
+        folder, run = self.folder, self.staging.run
+        if not corpus_folder.finish_publishing(folder, run):
+            try:
+                self._attempt(values, stages)
+            except (CorpusError, OSError):
+                # An attempt that has overtaken this one has cleared the staged files.
+                if not corpus_folder.finish_publishing(folder, run):
+                    raise
+        self.staging.clear()  # within the job, because its launcher may be gone
+
+    def _attempt(self, values: Sequence[Any], stages: Sequence[str]) -> None:
         counts = balance((value for value in values if isinstance(value, Count)), stages)
         damaged = sorted({value.message for value in values if isinstance(value, Damaged)})
         staged = [value for value in values if isinstance(value, Staged)]

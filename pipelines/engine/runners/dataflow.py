@@ -88,7 +88,6 @@ class Dataflow:
             raise CorpusError(
                 f"stopped watching; the job goes on, and publishes: {page}"
             ) from error
-        job.staging.clear()
         return True
 
     def _submit(self, root: beam.Pipeline) -> Any:

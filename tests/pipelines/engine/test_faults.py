@@ -149,7 +149,7 @@ def test_a_reader_is_told_of_a_rebuild_under_it(folder):
 
 
 @pytest.mark.parametrize(
-    ("step", "seed"), [("_write_marker", 2), ("_write_marker", 1), ("_copy_file", 2)]
+    ("step", "seed"), [("_write_marker", 2), ("_write_marker", 1), ("copy_file", 2)]
 )
 def test_in_a_store_the_later_run_takes_the_folder_over(monkeypatch, step, seed):
     """A store has no lock. The other run starts and ends while this one publishes."""
@@ -157,7 +157,7 @@ def test_in_a_store_the_later_run_takes_the_folder_over(monkeypatch, step, seed)
     command, original = [*FLAGS, "--num_shards=2"], getattr(corpus_folder, step)
 
     def interrupted(*arguments):
-        if others and (step == "_copy_file" or arguments[1].startswith("table-")):
+        if others and (step == "copy_file" or arguments[1].startswith("table-")):
             build("agenda", folder, *command, f"--seed={others.pop()}")
         return original(*arguments)
 
