@@ -115,7 +115,7 @@ def test_every_part_runs_twice_at_once_and_the_publish_twice(folder, expected, m
         return url
 
     def staged_twice(self, table, order, row_type, rows, write=Staging.write):
-        first = write(self, table, order, row_type, rows)
+        first = write(self, table, order, row_type, rows := list(rows))
         write(self, table, order, row_type, rows)
         return first
 
