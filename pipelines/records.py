@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from corpora.errors import CorpusError
 from corpora.flags import flag
 from corpora.io.archives import File
+from corpora.io.tables import column_key
 from corpora.rows.records import RecordExemplar
 from corpora.sources.aliases import read_aliases
 from corpora.sources.user_tables import Layout
@@ -75,6 +76,9 @@ def list_warnings(manifest: Manifest) -> Iterator[str]:
             f"the texts hardly ever state {', '.join(rare[:20])} in words that we can find; "
             "--aliases gives other wordings, and --ignore leaves a column out"
         )
+    fields = {"", *(column_key(name.split()[2]) for name, _ in shares)}
+    if unknown := manifest.task.aliases.keys() - fields:
+        yield f"--aliases: no record has the field {', '.join(sorted(unknown)[:20])}"
     if rows := manifest.counts["rows"].dropped.get("no_text"):
         yield f"{rows:,} left out for want of a description; training.generate --input writes them"
 

@@ -3,6 +3,7 @@
 import itertools
 import posixpath
 import re
+import sys
 from collections.abc import Sequence
 
 from corpora.errors import CorpusError
@@ -16,19 +17,24 @@ _ADVICE = "put train, dev or test in each name, or give --split_column ('' draws
 def name_splits(files: Sequence[File]) -> list[str]:
     """The split of each file, or none at all if no name tells one file's from another's.
 
-    Refuses names that only hint at splits, because drawing them would train on held-out rows.
+    Names that only hint at splits, as `test_kits.csv` beside `lamps.csv` does, get a warning.
     """
     splits = [*map(_find_split, _differing_words(files))]
     if len(set(splits)) < 2:
         return []
+    named = next(file for file, split in zip(files, splits, strict=True) if split)
+    if not set(splits) - {""} > {"train"}:
+        print(
+            f"warning: {named} may be named for a split, but the names give no train split and "
+            f"another, so the rows of all files may be trained on; {_ADVICE}",
+            file=sys.stderr,
+        )
+        return []
     if "" in splits:
-        named = next(file for file, split in zip(files, splits, strict=True) if split)
         raise CorpusError(
             f"{files[splits.index('')]}: the other files are named for their splits, "
             f"as is {named}; {_ADVICE}"
         )
-    if "train" not in splits:
-        raise CorpusError(f"{files[0]}: no file is named for train; {_ADVICE}")
     return splits
 
 

@@ -263,7 +263,7 @@ def _make_item(
     elif "split" in roles.present:
         return dropped("no_split", text)
     title, variant = " ".join(title.split()), " ".join(cell.get("variant", "").lower().split())
-    written = _order_record(pairs, has_subjects=[name for name, _ in slots].count("name") > 1)
+    written = order_record(pairs, has_subjects=[name for name, _ in slots].count("name") > 1)
     record = tuple(written)
     return Item(
         id=cell.get("id") or digest(cell.get("group"), title, variant, record, text)[:16],
@@ -279,7 +279,7 @@ def _make_item(
     )
 
 
-def _order_record(pairs: Sequence[Slot], has_subjects: bool) -> dict[Slot, str]:
+def order_record(pairs: Sequence[Slot], has_subjects: bool) -> dict[Slot, str]:
     """Each field and value, with the value as written.
 
     The name comes first and the rest by field, so that the order of the columns changes nothing.

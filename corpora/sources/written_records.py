@@ -11,9 +11,10 @@ from corpora.rows.records import ACT, ASKED
 
 Slot = tuple[str, str]  # a field and its value, as written
 
-_BRACKETED = re.compile(r"[\s,;]*+([^\[\](),]++)\[([^\[\]]*+)\][\s,;]*+")
+_BRACKETED = re.compile(r"[\s,;]*+((?>(?:[^\[\](),]|\([^\[\]()]*+\))+))\[([^\[\]]*+)\][\s,;]*+")
 _ASSIGNED = re.compile(
-    r"""[\s,;]*+(\w[\w .-]*+)(?:=\s*+('[^;]*?'|"[^"]*+"|[^;=]*?))?\s*+(?:;|,(?=[\w .-]++=)|$)"""
+    r"""[\s,;]*+(\w[\w .-]*+)(?:=\s*+('[^;]{0,1000}?'|"[^"]*+"|[^;=]*?))?"""
+    r"\s*+(?:;|,(?=[\w .-]++=)|$)"
 )
 _ACT = re.compile(r"\s*+\??(\w[\w-]*+)\((.*?)\)\s*+(?:$|[&|;,]?\s*+(?=\??\w[\w-]*+\())", re.DOTALL)
 

@@ -19,6 +19,7 @@ from dateutil import parser
 from num2words import num2words
 
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 _SPELT = {num2words(number).replace("-", " "): number for number in range(100)}
 _WORDS = "|".join(sorted(_SPELT, key=len, reverse=True)).replace(" ", "[ -]{1,3}")
 _MONTH = (
@@ -31,14 +32,15 @@ _DATE = (
     rf"|{_MONTH}{_GAP}(?:{_DAY}(?![.,]\d)(?:{_GAP}{_YEAR})?|{_YEAR})"
     rf"|(?:\d{{4}}(?: ?[-/.] ?\d\d?){{2}}"
     r"|(?:\d\d? ?[-/.] ?){2}\d{4}|(?:\d\d? ?/ ?){2}\d\d)(?!\d)"
-    r"(?:[T ]\d\d ?: ?\d\d(?: ?: ?\d\d)?Z?)?"
+    r"(?:[T ]\d\d ?: ?\d\d(?: ?: ?\d\d(?:\.\d+)?)?(?:Z|\+\d\d:?\d\d)?)?"
 )
 _AMOUNT = (
-    r"(?P<before>(?-i:(?:US ?|[A-Z]{1,2})?[$£€¥₹] ?|[A-Z]{3} ?))??"
+    r"(?P<before>(?-i:(?:US ?|[A-Z]{1,2})?(?P<symbol>[$£€¥₹]) ?|[A-Z]{3} ?))??"
     r"(?P<sign>(?<![\w-])[-−]|(?<!\d )(?<!\S)[-−] (?=[\d.]+ ?(?:°|degrees)))?"
     rf"(?:(?P<digits>\d{{1,20}}(?:,\d{{3}}(?!\d))*(?:\.\d{{1,20}})?)(?:(?:st|nd|rd|th)\b)?"
     rf"|(?P<words>{_WORDS})\b)(?:[ -](?P<scale>{'|'.join(_SCALES)})\b)?"
-    r"(?P<full> ?(?:/|out of) ?(?:5|10|100|five|ten)\b)?"  # as in "4.5 out of 5"
+    r"(?(symbol)(?:(?P<short>k|m|bn)\b)?)"  # as in "$5m"
+    r"(?: ?(?:/|out of) ?(?P<full>5|10|100|five|ten)\b)?"  # as in "4.5 out of 5"
 )
 _FIGURE = re.compile(rf"(?<![^\W_])(?:(?P<date>{_DATE})|{_AMOUNT})", re.IGNORECASE)
 _UNIT_WORD = re.compile(  # Pint knows "in" and "are" as units, but in a running text they are none
@@ -60,6 +62,8 @@ class Figure:
     slack: float = 0  # by how much the number may have been rounded
     unit: Any = None  # Pint's
     currencies: frozenset[str] = frozenset()  # `$` may be any dollar, and "pounds" a unit as well
+    out_of: int | None = None  # of a rating
+    needs_unit: bool = True  # not where only the field's name gave one
 
 
 def find_figures(text: str) -> Iterator[Figure]:
@@ -83,21 +87,31 @@ def read_figure(field: str, value: str) -> Figure | None:
     if figure.dates or not _is_bare(figure) or "_" not in field:
         return figure
     suffix = field.rpartition("_")[2].strip("()")
-    return replace(figure, unit=_read_unit(suffix), currencies=_currencies().get(suffix, _NONE))
+    money = _currencies().get(suffix, _NONE)
+    return replace(figure, unit=_read_unit(suffix), currencies=money, needs_unit=False)
 
 
 def states(said: Figure, value: Figure) -> bool:
     """Whether a figure of a text gives a record's: whole, converted, or rounded in converting."""
     if said.dates or value.dates:
         return not set(said.dates).isdisjoint(value.dates)
-    if _is_bare(said) or _is_bare(value) or said.currencies & value.currencies:
-        return math.isclose(said.number, value.number)
-    if said.unit is None or value.unit is None or not said.unit.is_compatible_with(value.unit):
+    is_equal = math.isclose(said.number, value.number, rel_tol=1e-15)
+    if value.out_of:
+        return is_equal and said.out_of == value.out_of
+    if _is_bare(said) or _is_bare(value):
+        return is_equal and (_is_bare(value) or not value.needs_unit)
+    if said.currencies & value.currencies or (said.unit is not None and said.unit == value.unit):
+        return is_equal
+    if not _are_convertible(said, value):
         return False
-    if said.unit == value.unit:
-        return math.isclose(said.number, value.number)
     converted = _units().convert(value.number, value.unit, said.unit)
     return math.isclose(said.number, converted, abs_tol=min(said.slack, abs(converted) / 20))
+
+
+def contradicts(said: Figure, value: Figure) -> bool:
+    """Whether both are weights, or sums of money or the like, and differ."""
+    is_alike = _are_convertible(said, value) or (said.currencies and value.currencies)
+    return bool(is_alike) and not states(said, value)
 
 
 def is_part(said: Figure, value: Figure) -> bool:
@@ -107,6 +121,12 @@ def is_part(said: Figure, value: Figure) -> bool:
         all(part in (None, whole) for part, whole in zip(date, other, strict=True))
         for date in parts
         for other in value.dates
+    )
+
+
+def _are_convertible(one: Figure, other: Figure) -> bool:
+    return (
+        one.unit is not None and other.unit is not None and one.unit.is_compatible_with(other.unit)
     )
 
 
@@ -130,14 +150,16 @@ def _read_dates(written: str) -> tuple[Date, ...]:
 
 def _read_amount(match: re.Match[str]) -> Figure:
     digits, scale = match["digits"], _SCALES.get((match["scale"] or "").lower(), 1)
+    scale *= _SHORT_SCALES.get((match["short"] or "").lower(), 1)
     words = re.sub("[ -]+", " ", (match["words"] or "").casefold())
     number = float(digits.replace(",", "")) if digits else _SPELT.get(words, math.nan)
     slack = 0.5 * 10 ** -len((digits or "").partition(".")[2]) * scale
     before = _currencies().get((match["before"] or "").replace(" ", "").lower(), _NONE)
     start = match.end("before") if match["before"] and not before else match.start()
     signed, at = -number if match["sign"] else number, match.end()
-    figure = Figure(start, at, number=signed * scale, slack=slack, currencies=before)
-    for _ in range(0 if before or match["full"] else _UNIT_WORDS):
+    full = match["full"] and (_SPELT.get(match["full"].casefold()) or int(match["full"]))
+    figure = Figure(start, at, (), signed * scale, slack, currencies=before, out_of=full or None)
+    for _ in range(0 if before or full else _UNIT_WORDS):
         if not (word := _UNIT_WORD.match(match.string, at)):
             break
         after = match.string[match.end() : (at := word.end())].strip(" -")
@@ -155,7 +177,9 @@ def _read_unit(written: str) -> Any:
         name = re.sub(r"^(square|cubic|sq) ", r"\1~", name).replace(" ", "_").replace("~", " ")
     for spelling in name, name.lower():
         with contextlib.suppress(Exception):  # its parser raises all kinds
-            return _units().parse_units(spelling.replace("degrees_", "degree_")) if name else None
+            unit = _units().parse_units(spelling.replace("degrees_", "degree_"))
+            _units().Quantity(1.0, unit).to_base_units()  # some, as dB/km, fail only when used
+            return unit if name else None
     return None
 
 

@@ -15,7 +15,7 @@ from corpora.rows.drops import Dropped
 from corpora.rows.records import Description, is_content
 from corpora.sources.user_tables import Item
 from corpora.store.manifest import Aliases
-from labeling.records.figures import find_figures, read_figure, states
+from labeling.records.figures import contradicts, find_figures, read_figure, states
 from labeling.records.folding import fold_text, fold_value
 from labeling.records.mentions import Mention, join_values, mask_mentions, split_tokens
 from labeling.records.negation import include_negation, is_denied
@@ -58,7 +58,7 @@ def label_item(
         masked=mask_mentions(tokens, mentions, hyphens=True),
         fields=fields,
         values=values,
-        entities=tuple(itertools.compress(_list_entities(item.record), kept)),
+        entities=tuple(itertools.compress(list_entities(item.record), kept)),
         found=tuple(itertools.compress(found, kept)),
         written_values=tuple(itertools.compress(item.written_values, kept)),
     )
@@ -69,12 +69,13 @@ def find_mentions(
 ) -> list[Mention]:
     """Mentions in order, never overlapping: first dates, then wordings by length, then amounts."""
     record = [value for value in record if is_content(*value)]
-    dates, amounts = _match_figures(text, record)
+    dates, amounts, contradicted = _match_figures(text, record)
     mentions: list[Mention] = []
     uses: Counter[str] = Counter()
     taken = bytearray(len(text))
     for rivals in itertools.chain(dates, _match_wordings(text, record, aliases or {}), amounts):
-        if free := [each for each in rivals if not any(taken[each.start : each.end])]:
+        fitting = (m for m in rivals if (m.field, m.value, m.start) not in contradicted)
+        if free := [each for each in fitting if not any(taken[each.start : each.end])]:
             best = min(free, key=lambda m: (not _is_named(text, m), uses[m.field]))
             taken[best.start : best.end] = b"\1" * (best.end - best.start)
             uses[best.field] += 1
@@ -95,18 +96,26 @@ def list_stated(mentions: Sequence[Mention], record: Sequence[Value]) -> list[Va
     return [value for value in said if value[1] not in subjects] + once
 
 
-def _list_entities(record: Sequence[Value]) -> Iterator[str]:
+def list_entities(record: Sequence[Value]) -> Iterator[str]:
     """A value is about the last subject before it, and else about the record's first name."""
     entity = next((value for field, value in record if field.endswith("name")), NAMELESS)
     for (before, _), (field, value) in zip([("name", ""), *record], record, strict=False):
         yield (entity := value if field == "name" != before else entity)
 
 
-def _match_figures(text: str, record: Sequence[Value]) -> tuple[list[Rivals], list[Rivals]]:
-    """For each date of the text, and for each amount, the values that it may state."""
+def _match_figures(
+    text: str, record: Sequence[Value]
+) -> tuple[list[Rivals], list[Rivals], set[tuple[str, str, int]]]:
+    """The values that each date of the text may state, and those that each amount may.
+
+    Last come the places where a value's digits mean something else: "2 lbs" is no `weight_kg[2]`.
+    """
     wanted = [(*value, figure) for value in record if (figure := read_figure(*value))]
     dates, amounts = list[Rivals](), list[Rivals]()
+    contradicted = set[tuple[str, str, int]]()
     for said in find_figures(text) if wanted else ():
+        wrong = [(field, value) for field, value, figure in wanted if contradicts(said, figure)]
+        contradicted.update((*value, at) for value in wrong for at in range(said.start, said.end))
         if not _is_in_range(text, said.start, said.end):
             written = fold_text(text[said.start : said.end])[0]
             rivals = [
@@ -115,7 +124,7 @@ def _match_figures(text: str, record: Sequence[Value]) -> tuple[list[Rivals], li
                 if states(said, figure)
             ]
             (dates if said.dates else amounts).append(rivals)
-    return dates, amounts
+    return dates, amounts, contradicted
 
 
 def _match_wordings(text: str, record: Sequence[Value], aliases: Aliases) -> Iterator[Rivals]:

@@ -3,13 +3,14 @@
 import re
 
 _REACH = 60  # characters
-_NOT = r"(?i)(?:\b(?:not|non|no|without|never|neither|nor|cannot|lacks?)\b|n['’]t)"
+_NOT = r"(?i)(?:\b(?:not(?! far\b)|no(?!-)|without|never|neither|nor|cannot|lacks?)\b|n['’]t)"
 _NEW_CLAUSE = (
-    r"\b(?:and|but|although|though|while|however|yet|only|so|because|since|this|that|which|with)\b"
+    r"\b(?:and|but|although|though|while|however|yet|only|so|because|since|this|that|which)\b"
     r"|[.;:!?](?!\d)|, (?:it|is|was|has|can|you|I|(?-i:[a-z]+(?:s|ed)))\b(?! ?,| or)"
 )
-_NEGATION = re.compile(rf"{_NOT}(?:(?!{_NEW_CLAUSE}).)*$")
-_ADJACENT = re.compile(rf"{_NOT}(?: an?| very)?[ -]{{1,3}}$")
+_PREFIX = r"\bnon?[ -]{1,3}$"  # "non-stick" denies only its own word
+_NEGATION = re.compile(rf"{_NOT}(?:(?!{_NEW_CLAUSE}).)*$|{_PREFIX}")
+_ADJACENT = re.compile(rf"{_NOT}(?: an?| very)?[ -]{{1,3}}$|{_PREFIX}")
 
 
 def is_denied(text: str, at: int) -> bool:

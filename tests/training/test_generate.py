@@ -203,6 +203,11 @@ def test_only_a_model_of_e2e_takes_e2e_spellings(record):
     assert read_record(slots, ["familyFriendly"], "verbatim")["values"] == ("yes",)
 
 
+def test_a_users_record_has_the_entities_that_its_corpus_had():
+    slots = list_typed("maker_name[Elm], name[Moss], size[4]")
+    assert read_record(slots, (), "verbatim")["entities"] == ("Moss",) * 3
+
+
 def test_false_is_no_to_a_model_of_e2e():
     record = read_record(list_typed({"familyFriendly": False}), ["familyFriendly"], "e2e")
     assert record["values"] == ("not_family_friendly",)

@@ -77,6 +77,22 @@ def test_a_column_of_records_gives_the_same_texts(run, tmp_path, capsys):
     assert [(line["id"], line["text"]) for line in lines] == [("1", texts[0]), ("2", texts[1])]
 
 
+def test_texts_with_slot_errors_are_named(run, tmp_path, capsys):
+    write(run, tmp_path, NEW, "--id_column=sku", "--max_length=1")
+    assert "2 of the texts seem to leave a value out: 'k1', 'k2'" in capsys.readouterr().err
+
+
+def test_gold_texts_score_the_same_without_their_tokens(tmp_path):
+    names = [f"St. Ébe {n}" for n in range(30)]
+    texts = [f"{name} is off-white and costs $2,500." for name in names]
+    table = pd.DataFrame({"name": names, "price": 2500, "colour": "off white", "text": texts})
+    table.to_csv(tmp_path / "a.csv")
+    corpus = pipelines.build("records", tmp_path / "out", input=tmp_path / "a.csv")
+    plain = {"plain": list(corpus.table().text)}
+    scores = training.score(corpus, plain, split="train", gold=True, trials=1).to_pandas()
+    assert scores.iloc[0].equals(scores.iloc[1]) and scores["m-BLEU (verbatim)"].min() > 99
+
+
 @pytest.mark.parametrize(
     ("table", "flags", "cause"),
     [

@@ -1,5 +1,6 @@
 """A text for each row of a user's table of records, or of topics and keyphrases."""
 
+import itertools
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -27,6 +28,7 @@ from training.generation import typed_records, typed_texts
 from training.generation.files import Line, open_output
 from training.generation.typed_records import Exemplars
 from training.models.checkpoint import Checkpoint
+from training.models.imitation.reranking import choose_judge, count_errors
 from training.models.interface import Model, Row, Written
 from training.models.registry import MODELS
 from training.settings import Decoding, Generation, TypedText, choose_decoding, pick_keywords
@@ -73,7 +75,23 @@ def generate_table(
             raise CorpusError(f"{file}, {cells.place}: {str(error).removeprefix('--')}") from None
         ids.append(" ".join(columns.read(cells, "id")) or str(number))
     with open_output(request) as save:
-        return save(ids, _write_alike(model, rows, decoding))
+        lines = save(ids, _write_alike(model, rows, decoding))
+    if of_records:
+        _report_faults(model, rows, lines)
+    return lines
+
+
+def _report_faults(model: Model, rows: Sequence[Row], lines: Sequence[Line]) -> None:
+    """Nobody scores new texts, so the command says which ones to read first."""
+    judge = choose_judge(model.vocabulary, rows)
+    errors = [count_errors(judge, row, line["text"]) for row, line in zip(rows, lines, strict=True)]
+    for what, counts in {
+        "state what their record lacks": [each.added + each.wrong for each in errors],
+        "leave a value out": [each.missing for each in errors],
+    }.items():
+        if ids := [line["id"] for line in itertools.compress(lines, counts)]:
+            listed = ", ".join(map(repr, ids[:20])) + ", ..." * (len(ids) > 20)
+            print(f"{len(ids):,} of the texts seem to {what}: {listed}", file=sys.stderr)
 
 
 def _find_table(request: Generation) -> File:
@@ -94,13 +112,16 @@ def _read_table(
     names = {"id": ("id",), **({"exemplar": ("exemplar",)} if fields else _TEXT_ROLES)}
     names |= {role: (name,) for role, name in named.items() if name}
     with open_sheet(file, [*names.values(), *zip(fields)], lambda column: True) as sheet:
-        header, rows = sheet.columns, [row for row in sheet.rows if row.cells or row.fault]
+        rows = [row for row in sheet.rows if row.cells or row.fault]
+    header = [*dict.fromkeys([*sheet.columns, *(column for r in rows for column, _ in r.cells)])]
     if not rows:
         raise CorpusError(f"{file}: the table has no rows")
     known = {column_key(field): field for field in fields}
     given = {c: known[key] for c in header if (key := column_key(field_name(c))) in known}
-    if fields and not given and (column := find_record_column(rows[:20])):
-        names.setdefault("record", (column,))
+    if request.record_column:
+        given = {}
+    elif fields and not given and (column := find_record_column(rows[:20])):
+        names["record"] = (column,)
     keys = {column_key(column) for column in header}
     roles = {
         role: key
@@ -124,11 +145,7 @@ def _read_table(
 def _read_slots(row: Cells, columns: _Columns) -> list[Slot]:
     if (slots := parse_slots(" ".join(columns.read(row, "record")))) is None:
         raise CorpusError("expected a record such as name[Aromi], food[Thai]")
-    cells = [
-        (columns.fields[c], v) for c, v in row.cells if c in columns.fields and not is_empty(v)
-    ]
-    # As in the pipeline, the order of the columns changes nothing, and a sheet's TRUE is true.
-    slots += [(f, v.lower() if v.lower() in ("true", "false") else v) for f, v in sorted(cells)]
+    slots += [(f, v) for c, v in row.cells if (f := columns.fields.get(c)) and not is_empty(v)]
     if not slots:
         raise CorpusError("the row has no value for any of the model's fields")
     return slots

@@ -7,9 +7,11 @@ from corpora.errors import CorpusError
 from corpora.io.tables import column_key
 from corpora.io.text import normalize_text
 from corpora.rows.records import ASKED, record_distance, single_token
+from corpora.sources.user_tables import order_record
 from corpora.sources.written_records import Slot, parse_slots
 from corpora.store.manifest import read_manifest
 from corpora.store.shards import read_rows
+from labeling.records.generic import list_entities
 from labeling.records.matchers import MATCHERS
 from labeling.records.slots import is_name
 from training.models.imitation.records import PARTS
@@ -75,19 +77,22 @@ def read_record(slots: Sequence[Slot], known_fields: Sequence[str], matcher: str
     if not slots:
         raise CorpusError("--record: expected fields and values, as in 'name[Aromi], food[Thai]'")
     spellings = {column_key(field): field for field in known_fields}
+    if unknown := [field for field, _ in slots if spellings and column_key(field) not in spellings]:
+        raise CorpusError(
+            f"--record: no field {unknown[0]}; the model has {', '.join(known_fields)}"
+        )
+    slots = [(spellings.get(column_key(f), single_token(f)), value) for f, value in slots]
+    if matcher == "verbatim":  # as `pipelines.records` would hold it
+        written = order_record(slots, has_subjects=[f for f, _ in slots].count("name") > 1)
+        fields, values = zip(*written, strict=True)
+        record = {"entities": (*list_entities([*written]),), "written_values": (*written.values(),)}
+        return {"fields": fields, "values": values, **record}
     entity = next((single_token(value) for field, value in slots if is_name(field)), "")
     entries = []
     for field, value in slots:
-        if spellings and column_key(field) not in spellings:
-            raise CorpusError(
-                f"--record: no field {field}; the model has {', '.join(known_fields)}"
-            )
-        field, token = spellings.get(column_key(field), single_token(field)), single_token(value)
-        entity = token if is_name(field) else entity
-        entries.append((field, MATCHERS[matcher].spell_value(field, token), entity))
-    record = dict(zip(("fields", "values", "entities"), zip(*entries, strict=True), strict=True))
-    # In the papers' corpora an underscore is always a space.
-    return record | {"written_values": tuple(v for _, v in slots if matcher == "verbatim")}
+        entity = single_token(value) if is_name(field) else entity
+        entries.append((field, MATCHERS[matcher].spell_value(field, single_token(value)), entity))
+    return dict(zip(("fields", "values", "entities"), zip(*entries, strict=True), strict=True))
 
 
 def list_typed(record: Mapping[str, Any] | str) -> list[Slot]:

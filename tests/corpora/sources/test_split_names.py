@@ -38,17 +38,15 @@ def test_names_that_tell_no_split_from_another_give_none(paths):
     assert splits(paths) == []
 
 
-@pytest.mark.parametrize(
-    ("paths", "message"),
-    [
-        ("train.csv prueba.csv", r"prueba\.csv: the other files are named"),
-        ("all.csv test.csv", r"all\.csv: the other files are named"),
-        ("train/train.csv train/test.csv train/eval.csv", r"eval\.csv: the other files"),
-        ("dev.csv test.csv", "no file is named for train"),
-    ],
-)
-def test_names_that_only_hint_at_splits_are_refused(paths, message):
-    with pytest.raises(CorpusError, match=message):
+@pytest.mark.parametrize("paths", ["train.csv prueba.csv", "all.csv test.csv", "dev.csv test.csv"])
+def test_names_that_only_hint_at_splits_get_a_warning(paths, capsys):
+    assert splits(paths) == []
+    assert "the rows of all files may be trained on" in capsys.readouterr().err
+
+
+def test_a_file_without_a_split_among_named_ones_is_refused():
+    paths = "train/train.csv train/test.csv train/eval.csv"
+    with pytest.raises(CorpusError, match=r"eval\.csv: the other files"):
         splits(paths)
 
 

@@ -20,6 +20,7 @@ SLOTS = st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=4)
             "tell(name[Moss, Part 2], age[T (for Teen)], on[PC, Mac])",
             "act:tell=tell|name=Moss, Part 2|age=T (for Teen)|on=PC|on=Mac",
         ),
+        ("name[A], mass (kg)[3]", "name=A|mass (kg)=3"),
         ("ask(rating[])", "act:ask=ask|rating=?"),
         ("?confirm(name='o'elm's inn';area)", "act:confirm=confirm|name=o'elm's inn|area=?"),
         ("tell(a=b,c=d, e)&bye()", "act:tell=tell|a=b|c=d, e|act:bye=bye"),

@@ -36,6 +36,11 @@ def is_stated(field, value, text):
         ("speed", "100_km/h", "100 kilometres per hour|62 mph", "100 km away"),
         ("area", "50_m²", "50 square metres", "50 metres"),
         ("low", "-5_°C", "-5 degrees Celsius|23 °F", "5 °C"),
+        ("phone", "4155551234", "4155551234", "4155551235"),
+        ("score", "3/10", "3 out of ten", "3 out of 5|3 miles"),
+        ("cost", "$2500000", "$2.5m|$2,500k", "2.5m|2500000 fans"),
+        ("length", "100_m", "0.1 km", "0.2 dB/km|100 beds"),
+        ("on", "2031-09-04T09:30:00.000+00:00", "4 September 2031", "5 September 2031"),
         ("seats", "25", "twenty-five|the 25th", "twenty|250|2.5"),
     ],
 )
@@ -59,7 +64,7 @@ def test_any_date_is_found_and_the_next_year_is_not(date, spelling):
     assert not is_stated("on", f"{date.year % 9999 + 1:04}-01-01", text)
 
 
-@given(st.lists(st.sampled_from([*"0159 ,.-/$°²٣", "may", "kg", "one", "ſix", "per", "**"])))
+@given(st.lists(st.sampled_from([*"0159 ,.-/$°²٣", "may", "kg", "dB", "one", "ſix", "per", "**"])))
 def test_figures_lie_in_order_in_any_text(parts):
     edges = [edge for each in find_figures("".join(parts)) for edge in (each.start, each.end)]
     assert edges == sorted(edges)

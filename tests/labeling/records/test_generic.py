@@ -74,6 +74,9 @@ def test_mentions_lie_in_order_and_never_overlap(text, record):
         ("Not on Mac, but on Linux", {"mac": "no", "linux": "yes"}, "Not on <M> , but on <M>"),
         ("It isn't big, is foldable", {"foldable": "yes"}, "It is n't big , is <M>"),
         ("Near St Ives", {"town": "St._Ives"}, "Near <M>"),
+        ("A non-stick, oven safe pan", {"oven_safe": "yes"}, "A non-stick , <M> pan"),
+        ("It does not come with a lid", {"has_lid": "no"}, "It does not come with a <M>"),
+        ("It is 2 lbs, at £48", {"mass_kg": "2", "price_usd": "48"}, "It is 2 lbs , at £48"),
         ("Tell me", {"act:tell": "tell"}, "Tell me"),
     ],
 )
