@@ -1,8 +1,10 @@
 """Losses added up on the device, and shown on the terminal and in TensorBoard."""
 
 import math
+import tempfile
 import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Self
 
 from rich.console import Console
@@ -10,9 +12,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from torch import Tensor
 from torch.utils.tensorboard import SummaryWriter
 
+from corpora.io.files import copy_file, is_local
 from training.models.interface import Loss
 
 SECONDS_BETWEEN_LINES = 10
+SECONDS_BETWEEN_FLUSHES = 10
 
 
 class Tally:
@@ -39,10 +43,43 @@ class Tally:
         return self._tokens / (time.perf_counter() - self._started)
 
 
+class Board:
+    """A TensorBoard event file. A store cannot append, so it gets copies of a local one."""
+
+    def __init__(self, folder: str, step: int) -> None:
+        self._folder = folder
+        self._scratch = None if is_local(folder) else tempfile.TemporaryDirectory()
+        here = self._scratch.name if self._scratch else folder
+        # A killed run may have logged steps past its checkpoint: TensorBoard is told to drop them.
+        self._writer = SummaryWriter(here, purge_step=step + 1)
+        self._flushed, self._has_news = time.monotonic(), False
+
+    def add(self, split: str, step: int, values: Mapping[str, float]) -> None:
+        for name, value in values.items():
+            self._writer.add_scalar(f"{split}/{name}", value, step)
+        self._has_news = True
+
+    def flush_if_due(self) -> None:
+        if self._has_news and time.monotonic() - self._flushed >= SECONDS_BETWEEN_FLUSHES:
+            self._writer.flush()
+            self._upload()
+            self._flushed, self._has_news = time.monotonic(), False
+
+    def close(self) -> None:
+        self._writer.close()
+        self._upload()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def _upload(self) -> None:
+        if self._scratch:
+            for file in Path(self._scratch.name).iterdir():
+                copy_file(str(file), f"{self._folder}/{file.name}")
+
+
 class Report:
     def __init__(self, folder: str, step: int, last_step: int) -> None:
-        # A killed run may have logged steps past its checkpoint: TensorBoard is told to drop them.
-        self._board = SummaryWriter(folder, purge_step=step + 1, flush_secs=10)
+        self._board = Board(folder, step)
         console = Console()
         self._progress = Progress(
             *Progress.get_default_columns(),
@@ -64,19 +101,16 @@ class Report:
 
     def advance(self) -> None:
         self._progress.advance(self._task)
+        self._board.flush_if_due()
 
     def train(self, step: int, means: Mapping[str, float], speed: float, *, show: bool) -> None:
-        self._log("train", step, {**means, "tokens_per_second": speed})
+        self._board.add("train", step, {**means, "tokens_per_second": speed})
         if show or time.monotonic() - self._printed >= SECONDS_BETWEEN_LINES:
             self._print("train", step, means, f"{speed:,.0f} tokens/s")
 
     def dev(self, step: int, means: Mapping[str, float], *, best: bool) -> None:
-        self._log("dev", step, means)
+        self._board.add("dev", step, means)
         self._print("dev", step, means, "best so far" if best else "")
-
-    def _log(self, split: str, step: int, values: Mapping[str, float]) -> None:
-        for name, value in values.items():
-            self._board.add_scalar(f"{split}/{name}", value, step)
 
     def _print(self, split: str, step: int, means: Mapping[str, float], remark: str) -> None:
         losses = "  ".join(f"{name} {value:.3f}" for name, value in means.items())
