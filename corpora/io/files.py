@@ -11,9 +11,10 @@ import re
 import shutil
 import sys
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import IO, Any, cast
 
 import fsspec
@@ -22,7 +23,7 @@ from fsspec.implementations.local import LocalFileSystem
 from corpora.errors import CorpusError, require_extra
 from corpora.hashing import digest
 
-HASHED_WHOLE = 32 << 20  # a larger file is known by its size, its ends and its time of change
+HASHED_WHOLE = 32 << 20  # a larger file is known by its size and by marks that are cheap to get
 HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.tmp")  # what a killed `write_atomically` leaves
 # Hidden files, and what desktops, editors and downloads leave beside a user's own.
 _CLUTTER = re.compile(
@@ -32,6 +33,10 @@ _CLUTTER = re.compile(
 )
 _EXTRAS = {"gs": ("gcp", "gcsfs"), "gcs": ("gcp", "gcsfs"), "s3": ("s3", "s3fs")}
 _REQUESTS_AT_ONCE = 8
+# What a store says of an object's bytes, best first. Google's `etag` also follows the metadata.
+_CONTENT_TAGS = ("crc32c", "generation", "ETag")
+
+_Details = Mapping[str, Any]  # of one object, as fsspec lists it
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,17 +209,18 @@ def is_clutter(name: str) -> bool:
 
 def find_sources(patterns: Iterable[str], flag: str, output: str = "") -> tuple[Source, ...]:
     """The files that paths, folders or globs name, in a fixed order, less a run's own output."""
-    urls: set[str] = set()
+    files: dict[str, _Details | None] = {}
     for pattern in patterns:
         found = _expand_pattern(pattern, flag)
-        outside = [url for url in found if not (output and _lies_within(url, output))]
+        outside = {url: found[url] for url in found if not (output and _lies_within(url, output))}
         if not outside:
             raise CorpusError(f"{flag}: {pattern} lies inside --output; name another folder")
         if outside != found:
             print(f"{flag}: the files inside --output are not read", file=sys.stderr)
-        urls.update(outside)
-    sources = map(source_of, sorted(urls))
-    return tuple(sorted(sources, key=lambda source: (source.name, source.fingerprint)))
+        files |= outside
+    with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
+        sources = pool.map(source_of, files, files.values())
+        return tuple(sorted(sources, key=attrgetter("name", "fingerprint", "url")))
 
 
 def fingerprint_names(sources: Sequence[Source]) -> Iterator[Source]:
@@ -230,37 +236,48 @@ def fingerprint_names(sources: Sequence[Source]) -> Iterator[Source]:
         yield replace(source, fingerprint=digest(source.fingerprint, name))
 
 
-def source_of(url: str) -> Source:
+def source_of(url: str, listed: _Details | None = None) -> Source:
+    """With what a store's listing said of it, a large object costs no request."""
     fs, path = locate(url)
-    size = int(fs.size(path))
-    if size > HASHED_WHOLE and not is_local(url):
-        return Source(url, size, digest(size, fs.ukey(path)))
+    details = listed or fs.info(path)
+    size = int(details["size"])
+    if size <= HASHED_WHOLE:
+        return Source(url, size, hashlib.sha256(fs.cat_file(path)).hexdigest()[:32])
+    if not is_local(url):
+        tag = next(filter(None, map(details.get, _CONTENT_TAGS)), None)
+        return Source(url, size, digest(size, tag or fs.ukey(path)))
     with open_file(url) as file:
-        if size <= HASHED_WHOLE:
-            return Source(url, size, hashlib.sha256(file.read()).hexdigest()[:32])
         head = file.read(1 << 12)
         file.seek(size - (1 << 12))
         return Source(url, size, digest(size, head, file.read(), os.stat(path).st_mtime_ns))
 
 
-def _expand_pattern(pattern: str, flag: str) -> list[str]:
+def _expand_pattern(pattern: str, flag: str) -> dict[str, _Details | None]:
     if not pattern:
         raise CorpusError(f"{flag}: the path is empty")
     fs, path = locate(pattern)
-    files = []
-    for match in [path] if exists(pattern) else _glob(fs, path):
-        if not fs.isdir(match):
-            if not fs.isfile(match):
-                raise CorpusError(f"{flag}: {match} is not a regular file")
-            files.append(match)
-        elif isinstance(fs, LocalFileSystem):
-            files += _walk_folder(match, flag)
+    files: dict[str, _Details | None] = {}
+    for match, listed in ({path: None} if exists(pattern) else _glob(fs, path)).items():
+        if not isinstance(fs, LocalFileSystem):
+            files.update(_list_objects(fs, match, listed or fs.info(match)))
+        elif os.path.isdir(match):
+            files |= dict.fromkeys(_walk_folder(match, flag))
+        elif os.path.isfile(match):
+            files[match] = None
         else:
-            below = ((name, name[len(match) :].split("/")) for name in fs.find(match))
-            files += [name for name, parts in below if not any(map(is_clutter, parts))]
+            raise CorpusError(f"{flag}: {match} is not a regular file")
     if not files:
         raise CorpusError(f"{flag}: no file matches {pattern}")
-    return [_add_protocol(fs, name) for name in files]
+    return {_add_protocol(fs, name): listed for name, listed in files.items()}
+
+
+def _list_objects(fs: Any, path: str, details: _Details) -> Iterator[tuple[str, _Details]]:
+    """The object at a path, or all that lie below it."""
+    found = fs.find(path, detail=True) if details["type"] == "directory" else {path: details}
+    for name, listed in found.items():
+        is_folder = name.endswith("/")  # a store's web console makes an empty object for each
+        if not is_folder and not any(map(is_clutter, name[len(path) :].split("/"))):
+            yield name, listed
 
 
 def _walk_folder(folder: str, flag: str, above: tuple[str, ...] = ()) -> Iterator[str]:
@@ -281,20 +298,22 @@ def _lies_within(url: str, folder: str) -> bool:
     return f"{url}/".startswith(f"{folder.rstrip('/')}/")
 
 
-def _glob(fs: Any, path: str) -> list[str]:
+def _glob(fs: Any, path: str) -> dict[str, _Details | None]:
     """Matches a glob, taking the folders that exist as they are spelt, brackets and all."""
     folder = posixpath.dirname(path)
     while folder.strip("/") and not fs.isdir(folder):
         folder = posixpath.dirname(folder)
     pattern = glob.escape(folder) + path[len(folder) :]
-    is_here = isinstance(fs, LocalFileSystem)
-    matches = glob.glob(pattern, recursive=True) if is_here else fs.glob(pattern)
+    if isinstance(fs, LocalFileSystem):
+        matches = dict.fromkeys(glob.glob(pattern, recursive=True))
+    else:
+        matches = fs.glob(pattern, detail=True)
     # A glob finds a hidden name only if it spells the dot, so such a match is meant.
-    return [
-        match
-        for match in matches
+    return {
+        match: listed
+        for match, listed in matches.items()
         if not any(is_clutter(part.lstrip(".")) for part in match[len(folder) :].split("/"))
-    ]
+    }
 
 
 def _add_protocol(fs: Any, path: str) -> str:

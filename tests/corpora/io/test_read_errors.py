@@ -41,8 +41,11 @@ class UnsteadyStore(MemoryFileSystem):
     def _strip_protocol(cls, path):
         return path.removeprefix("unsteady:/")
 
-    def size(self, path):
-        return len(self.content)
+    def info(self, path):
+        return {"type": "file", "size": len(self.content)}
+
+    def cat_file(self, path):
+        return self.content
 
     def _open(self, path, *args, **options):
         return UnsteadyFile(self.content)
