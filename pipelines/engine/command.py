@@ -220,6 +220,7 @@ class Pipeline(Generic[S]):
         from pipelines.engine.job import Job
         from pipelines.engine.publishing import Publisher
         from pipelines.engine.runners.launch import new_pipeline
+        from pipelines.engine.runners.metrics import report_counts
         from pipelines.engine.shard_writing import Staging
 
         work, size = f"{folder}/{WORK}", input_size(draft.inputs)
@@ -233,7 +234,8 @@ class Pipeline(Generic[S]):
             staging=Staging(work, draft.fingerprint),
         )
         publisher = Publisher(folder, job.staging, draft, self.card, self.row_type, self.figures)
-        _ = self.build(root, job, settings) | "Publish" >> job.publish(publisher)
+        written = self.build(root, job, settings) | "Count" >> report_counts()
+        _ = written | "Publish" >> job.publish(publisher)
         return root, job
 
     def _run_here(self, root: Any, job: Job, folder: str, older: Manifest | None) -> None:
