@@ -1,7 +1,7 @@
 # Dataflow's workers for pipelines.passages and pipelines.arguments: see docs/scale.md.
 # Both versions must be those of the Python and the Beam that submit the job.
 ARG PYTHON=3.11
-ARG BEAM=2.78.0
+ARG BEAM=2.79.0
 FROM apache/beam_python${PYTHON}_sdk:${BEAM}
 ARG BEAM
 
@@ -18,7 +18,7 @@ ARG VERSIONS=""
 COPY . /tmp/corpusloom
 RUN printf '%s\n' $VERSIONS > /tmp/versions.txt \
     && pip install --no-cache-dir --constraint /tmp/versions.txt \
-        "apache-beam==${BEAM}" "/tmp/corpusloom[retrieval,gcp,s3]" \
+        "apache-beam==${BEAM}" "/tmp/corpusloom[retrieval,gcp]" \
     && rm -r /tmp/corpusloom /tmp/versions.txt
 
 # The stance model is too large to travel with a job. STANCE_MODEL must be the job's --stance_model.

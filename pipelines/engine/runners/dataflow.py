@@ -18,7 +18,7 @@ from apache_beam.runners.dataflow.dataflow_runner import DataflowRuntimeExceptio
 from corpora.errors import CorpusError, require_extra
 from corpora.store.folder import claim_folder, take_over
 from corpora.store.manifest import CorpusInput
-from labeling.resources import JAVA, Resource
+from labeling.resources import Resource
 from pipelines.engine.inputs import Files
 from pipelines.engine.job import Job
 from pipelines.engine.progress import watching
@@ -38,6 +38,8 @@ _IMAGE = {"sdk_container_image": "us-central1-docker.pkg.dev/PROJECT/REPOSITORY/
 # Each vCPU gets a process with a spaCy model of its own. For retrieval it also holds a JVM of
 # 1 GiB and a zstd window of 2 GiB, and keeps index shards on disk, beside a large image.
 _MACHINE, _RETRIEVAL_MACHINE, _RETRIEVAL_DISK_GB = "n2-standard-2", "n2-highmem-2", 100
+# Searches read an index at random, and the standard disk is slow at that.
+_RETRIEVAL_DISK = "compute.googleapis.com/projects//zones//diskTypes/pd-ssd"
 _THREADS = 2  # one for each vCPU of those machines: a process's threads take turns in spaCy
 
 
@@ -54,9 +56,9 @@ class Dataflow:
         faults = []
         if missing := list(self._missing()):
             faults.append(f"missing {', '.join(missing)}")
-        if local := list(self._local()):
+        if paths := list(self._out_of_reach()):
             faults.append(
-                f"Dataflow's workers need paths like gs://bucket/folder, not {', '.join(local)}"
+                f"Dataflow's workers need paths like gs://bucket/folder, not {', '.join(paths)}"
             )
         if faults:
             raise CorpusError(f"{'; '.join(faults)}. For example: {self._example()}")
@@ -97,8 +99,7 @@ class Dataflow:
 
         self._size_workers(root.options)
         extras = {"gcp", "retrieval"} if self.needs_java else {"gcp"}
-        extras |= {"s3"} & {_protocol(path) for _, path in self._paths()}
-        resources = [resource for resource in self.resources if resource is not JAVA]
+        resources = [resource for resource in self.resources if resource.in_wheel]
         stager = logging.getLogger("apache_beam.runners.portability.stager")
         with tempfile.TemporaryDirectory() as folder:
             wheel = write_wheel(Path(folder), extras, resources)
@@ -121,6 +122,8 @@ class Dataflow:
         if workers.machine_type or "resource_hints" in self.flags or "enable_prime" in modes:
             return
         workers.machine_type = _RETRIEVAL_MACHINE if self.needs_java else _MACHINE
+        if self.needs_java:  # only on our machine: some others take no such disk
+            workers.disk_type = workers.disk_type or _RETRIEVAL_DISK
         debug.number_of_worker_harness_threads = debug.number_of_worker_harness_threads or _THREADS
 
     def _service_flags(self) -> dict[str, str]:
@@ -148,9 +151,9 @@ class Dataflow:
             value = self.flags.get(name) or []
             yield from ((name, path) for path in ([value] if isinstance(value, str) else value))
 
-    def _local(self) -> Iterator[str]:
+    def _out_of_reach(self) -> Iterator[str]:
         for name, path in self._paths():
-            if _protocol(path) in ("file", "local"):
+            if _protocol(path) in ("file", "local", "s3", "s3a"):  # no worker has AWS's keys
                 yield f"--{name} {path}"
         for name in ("temp_location", "staging_location"):  # Beam would make a bucket instead
             if self.flags.get(name) and not _GCS_FOLDER.fullmatch(self.flags[name]):

@@ -1,18 +1,23 @@
 """Dry runs. The inputs lie in fsspec's memory, which is as remote as a test can have."""
 
 import os
+import re
 import runpy
 import subprocess
 import sys
+import tomllib
 import uuid
 import zipfile
+from pathlib import Path
 
 import fsspec
 import pytest
 from apache_beam.portability.api import beam_runner_api_pb2
 from apache_beam.runners.dataflow.dataflow_runner import DataflowRunner
+from packaging.requirements import Requirement
 
 from corpora import CorpusError
+from labeling.resources import JAVA
 from tests.dumps import SAMPLES
 from tests.samples import FLAGS, build, sample_flags
 from tests.triples import copy_example, write_triples
@@ -72,6 +77,8 @@ def test_each_pipeline_is_one_job_that_publishes_and_brings_its_code(sample, mon
     retrieves = name in ("passages", "arguments")
     assert options["machine_type"] == ("n2-highmem-2" if retrieves else "n2-standard-2")
     assert options["number_of_worker_harness_threads"] == 2
+    assert (options["disk_type"] or "").endswith("/pd-ssd") == retrieves
+    assert not any(JAVA.name in each for each in names)
 
 
 def test_a_user_s_own_file_reaches_a_worker_that_has_only_what_was_staged(tmp_path, monkeypatch):
@@ -128,3 +135,17 @@ def test_local_paths_are_refused_before_anything_is_written(tmp_path):
     with pytest.raises(CorpusError, match=r"not --normal .*--simple .*--output .*--staging_loc"):
         build("wiki_align", tmp_path / "out", *flags)
     assert not list(tmp_path.iterdir())
+
+
+def test_s3_is_refused_before_it_is_asked(monkeypatch):
+    monkeypatch.setitem(sys.modules, "s3fs", None)  # a missed refusal must not reach Amazon
+    with pytest.raises(CorpusError, match=r"not --input s3://raw/agenda, --output s3://out\."):
+        build("agenda", "s3://out", *sample_flags("agenda", "s3://raw"), *DRY_RUN)
+
+
+def test_the_image_suits_the_workers_and_our_pin_of_beam():
+    project = Path(__file__).parents[4]
+    pins = tomllib.loads((project / "pyproject.toml").read_text())["project"]["dependencies"]
+    (beam,) = (pin for pin in map(Requirement, pins) if pin.name == "apache-beam")
+    assert re.search(r"ARG BEAM=(.*)", (project / "Dockerfile").read_text())[1] in beam.specifier
+    assert "docker build --platform linux/amd64 " in (project / "docs/scale.md").read_text()
