@@ -15,7 +15,7 @@ def test_a_job_s_counters_agree_with_its_manifest(tmp_path, monkeypatch):
         return results[-1]
 
     monkeypatch.setattr(beam.Pipeline, "run", watched)
-    counts = build("e2e", tmp_path, *sample_flags("e2e")).counts
+    counts = build("wiki_align", tmp_path, *sample_flags("wiki_align")).counts
     found = results[-1].metrics().query(MetricsFilter().with_namespace(NAMESPACE))["counters"]
     expected = {}
     for name, stage in counts.items():
