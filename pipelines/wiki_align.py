@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from corpora.flags import Checked, flag
 from corpora.hashing import stable_hash
-from corpora.io.bz2 import Unwanted
+from corpora.io.bz2 import Checksum, Unwanted
 from corpora.io.files import Source
 from corpora.rows.drops import Dropped, Skipped
 from corpora.rows.planned import PlannedText, PretrainingText
@@ -91,17 +91,17 @@ def align(normal: list[Lead], simple: list[Lead]) -> Iterator[Pair | Dropped | S
     return usable_pair(normal + simple)
 
 
-def read_simple(part: DumpPart) -> Iterator[Lead | Dropped | Skipped]:
+def read_simple(part: DumpPart) -> Iterator[Lead | Dropped | Skipped | Checksum]:
     for page in read_pages(part):
         yield lead_of(page, "simple") if isinstance(page, Page) else page
 
 
-def read_normal(part: DumpPart, wanted: Wanted) -> Iterator[Lead | Dropped | Skipped]:
+def read_normal(part: DumpPart, wanted: Wanted) -> Iterator[Lead | Dropped | Skipped | Checksum]:
     for page in read_pages(part, wanted.titles, wanted.unwanted_streams[part.source.fingerprint]):
         yield lead_of(page, "normal") if isinstance(page, Page) else page
 
 
-def read_unpaired(part: DumpPart, wanted: Wanted) -> Iterator[Bulk | Dropped | Skipped]:
+def read_unpaired(part: DumpPart, wanted: Wanted) -> Iterator[Bulk | Dropped | Skipped | Checksum]:
     """Millions of pages fail here, so their reasons are counted and not listed."""
     for page in read_pages(part):
         if not isinstance(page, Page):

@@ -5,6 +5,8 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import corpora
+from corpora.io.bz2 import Checksum, find_missing_blocks
+from corpora.sources.wikipedia.dump import read_pages
 
 SAMPLES = Path(corpora.__file__).parent / "_samples"
 HEADER = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11">\n'
@@ -41,6 +43,13 @@ def write_multistream(path, streams, *, index=True):
         beside = path.with_name(path.name.replace(".xml", "-index.txt"))
         beside.write_bytes(bz2.compress("".join(lines).encode()))
     return offsets
+
+
+def read_parts(parts, **options):
+    """What the parts of a dump hold. Their checksums have to add up."""
+    found = [each for part in parts for each in read_pages(part, **options)]
+    assert not list(find_missing_blocks(each for each in found if isinstance(each, Checksum)))
+    return [each for each in found if not isinstance(each, Checksum)]
 
 
 def corpus_bytes(folder):

@@ -47,6 +47,7 @@ class Checksum:
     """What the blocks of a span add to a file's checksum, which is zero if none is missing."""
 
     source: Source
+    indexed: bool  # streams were passed over, so it adds up only with others of its kind
     span: tuple[int, int]
     blocks: int
     value: int
@@ -76,7 +77,7 @@ class Blocks:
     @property
     def checksum(self) -> Checksum:
         """Of the span's own blocks, once they have been read."""
-        return Checksum(self._source, self._span, self._count, self._sum)
+        return Checksum(self._source, bool(self._skipped), self._span, self._count, self._sum)
 
     def __iter__(self) -> Iterator[tuple[int, bytes | Unwanted]]:
         at = self._find_first() if self._start else self._enter_stream(0)
@@ -181,10 +182,10 @@ class Bits:
 
 def find_missing_blocks(checksums: Iterable[Checksum]) -> Iterator[str]:
     """A message for each file whose spans were all read, and whose checksums do not add up."""
-    files: dict[Source, dict[int, Checksum]] = {}
+    files: dict[tuple[Source, bool], dict[int, Checksum]] = {}
     for checksum in checksums:
-        files.setdefault(checksum.source, {})[checksum.span[0]] = checksum
-    for source, spans in files.items():
+        files.setdefault((checksum.source, checksum.indexed), {})[checksum.span[0]] = checksum
+    for (source, _), spans in files.items():
         offset = value = 0
         while part := spans.get(offset):
             offset, value = part.span[1], rotate(value, part.blocks) ^ part.value

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from corpora.io.bz2 import Checksum
 from corpora.rows.drops import Damaged, Dropped, Skipped
 from corpora.store.manifest import StageCounts
 
@@ -40,7 +41,7 @@ class Bulk:
 
 
 def is_row(value: object) -> bool:
-    return not isinstance(value, Count | Dropped | Damaged)
+    return not isinstance(value, Count | Dropped | Damaged | Checksum)
 
 
 def tally(stage: str, outputs: Iterable[Any], *, reading: bool = False) -> Iterator[Any]:
@@ -50,7 +51,7 @@ def tally(stage: str, outputs: Iterable[Any], *, reading: bool = False) -> Itera
         if isinstance(output, Count):
             totals[output.stage, output.fate] += output.items
             continue
-        if reading and not isinstance(output, Damaged):
+        if reading and not isinstance(output, Damaged | Checksum):
             totals[stage, "read"] += output.count if isinstance(output, Skipped) else 1
         if isinstance(output, Skipped):
             totals[output.stage or stage, output.reason] += output.count

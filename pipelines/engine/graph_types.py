@@ -6,6 +6,7 @@ At run time these are Beam's own pipeline, collections and transforms.
 from collections.abc import Iterable
 from typing import Any, Generic, Protocol, Self, TypeVar
 
+from corpora.io.bz2 import Checksum
 from corpora.rows.drops import Damaged, Dropped, Skipped
 from pipelines.engine.counts import Count
 from pipelines.engine.shard_writing import Staged
@@ -40,5 +41,5 @@ class Subset(_Labelled, Protocol):
 
 
 AnyTransform = Transform[Any, Any]
-Outputs = Iterable[T | Dropped | Skipped | Count | Damaged]  # what a step's function yields
+Outputs = Iterable[T | Dropped | Skipped | Count | Damaged | Checksum]  # what a function yields
 Written = Rows[Staged]  # what a pipeline's `build` returns

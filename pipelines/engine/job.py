@@ -219,7 +219,8 @@ class Job:
                 lambda dropped: stable_hash("shard", dropped.id) % shards,
                 flat_map(shard_writing.stage_dropped, self.staging),
             )
-            return gather(finished) | flat_map(publish_gathered, publisher, self.stages)
+            publish = flat_map(publish_gathered, publisher, self.stages, self.cache.skip_damaged)
+            return gather(finished) | publish
 
         return composite(expand)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from corpora.errors import CorpusError
+from corpora.io.bz2 import Checksum, find_missing_blocks
 from corpora.rows.drops import Damaged, Dropped
 from corpora.rows.planned import SPLITS, Example
 from corpora.store import folder as corpus_folder
@@ -83,9 +84,17 @@ class Publisher:
 
 
 def publish_gathered(
-    gathered: tuple[int, Iterable[Any]], publisher: Publisher, stages: Sequence[str]
+    gathered: tuple[int, Iterable[Any]],
+    publisher: Publisher,
+    stages: Sequence[str],
+    skip_damaged: bool,
 ) -> None:
-    publisher.publish(list(gathered[1]), stages)
+    values = list(gathered[1])
+    # Only all the parts of a bzip2 file together can tell that it lacks a block.
+    damage = sorted(find_missing_blocks(each for each in values if isinstance(each, Checksum)))
+    if damage and not skip_damaged:
+        raise CorpusError(f"{damage[0]}; --skip_damaged keeps what is sound")
+    publisher.publish([*values, *map(Damaged, damage)], stages)
 
 
 def _numbered(staged: list[Staged]) -> Iterator[Shard]:

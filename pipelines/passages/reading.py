@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from corpora.hashing import stable_hash
+from corpora.io.bz2 import Checksum
 from corpora.rows.drops import Dropped, Skipped
 from corpora.rows.passages import Article
 from corpora.sources.crawl import CrawlFile, WebPage, read_crawl
@@ -15,12 +16,12 @@ from pipelines.engine.counts import Bulk
 Part = DumpPart | CrawlFile | DocumentPart
 
 
-def read_articles(part: Part) -> Iterator[Bulk | Dropped | Skipped]:
+def read_articles(part: Part) -> Iterator[Bulk | Dropped | Skipped | Checksum]:
     for item in _articles(part):
         yield _keyed(item) if isinstance(item, Article) else item
 
 
-def _articles(part: Part) -> Iterator[Article | Dropped | Skipped]:
+def _articles(part: Part) -> Iterator[Article | Dropped | Skipped | Checksum]:
     if isinstance(part, DumpPart):
         return (wikipedia_article(p) if isinstance(p, Page) else p for p in read_pages(part))
     if isinstance(part, CrawlFile):

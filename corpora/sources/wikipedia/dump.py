@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from corpora.errors import CorpusError, DamagedInput
-from corpora.io.bz2 import Blocks, Unwanted, find_missing_blocks, open_unbuffered
+from corpora.io.bz2 import Blocks, Checksum, Unwanted, find_missing_blocks, open_unbuffered
 from corpora.io.compression import (
     CHUNK,
     compression_of,
@@ -82,15 +82,16 @@ def read_pages(
     part: DumpPart,
     wanted: Container[str] | None = None,
     unwanted_streams: Mapping[int, Unwanted] | None = None,
-) -> Iterator[Page | Dropped | Skipped]:
+) -> Iterator[Page | Dropped | Skipped | Checksum]:
     """The pages of a part. Those with other titles than `wanted` are counted as `no_partner`.
 
     `unwanted_streams`, from an index, are counted likewise and never decompressed.
+    A part that is not a whole file ends with its `Checksum`, for `find_missing_blocks`.
     """
     parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
     for found in _read_part(part, unwanted_streams or {}):
-        if isinstance(found, int):
-            yield Skipped("no_partner", found)
+        if not isinstance(found, bytes):
+            yield Skipped("no_partner", found) if isinstance(found, int) else found
             continue
         match = _TITLE.search(found, 0, 4096)
         title = _decode_title(match[1]) if match else ""
@@ -128,7 +129,7 @@ def _check_head(source: Source, head: bytes) -> None:
         raise content_error(source.url, "a MediaWiki XML dump", head)
 
 
-def _read_part(part: DumpPart, skipped: Mapping[int, Unwanted]) -> Iterator[bytes | int]:
+def _read_part(part: DumpPart, skipped: Mapping[int, Unwanted]) -> Iterator[bytes | int | Checksum]:
     if part.span is None:
         chunks = as_utf8(read_chunks(part.source))
         _check_head(part.source, head := next(chunks, b""))
@@ -137,6 +138,8 @@ def _read_part(part: DumpPart, skipped: Mapping[int, Unwanted]) -> Iterator[byte
     with open_unbuffered(part.source.url) as file:
         blocks = Blocks(file, part.source, part.span, skipped)
         yield from _find_pages(part, blocks)
+    if part.span != (0, part.source.size):
+        yield blocks.checksum
     for message in find_missing_blocks([blocks.checksum]):
         raise DamagedInput(message)
 

@@ -18,8 +18,8 @@ from corpora.io import bz2 as blocks
 from corpora.io.bz2 import BLOCK_MARK, END_MARK, Bits, Blocks, Unwanted, find_missing_blocks
 from corpora.io.files import Source
 from corpora.sources.wikipedia import dump as dump_reader
-from corpora.sources.wikipedia.dump import DumpPart, Page, cut_dumps, read_pages
-from tests.dumps import FOOTER, HEADER, dump, page
+from corpora.sources.wikipedia.dump import DumpPart, Page, cut_dumps
+from tests.dumps import FOOTER, HEADER, dump, page, read_parts
 
 rng = random.Random(0)
 PAGES = [Page(f"P{n}", 1, rng.randbytes(rng.choice([5, 300, 9000])).hex()) for n in range(70)]
@@ -60,7 +60,7 @@ def spans(size, cuts):
 def read(content, cuts, **options):
     source = stored(content)
     parts = [DumpPart(source, span, frozenset()) for span in spans(source.size, cuts)]
-    return [found for part in parts for found in read_pages(part, **options)]
+    return read_parts(parts, **options)
 
 
 @functools.cache
@@ -221,7 +221,7 @@ def test_a_part_is_fetched_in_a_few_forward_reads(layout, monkeypatch):
     pages = 0
     for part in parts:
         Store.requests = ()
-        pages += len(list(read_pages(part, set(), skipped)))
+        pages += len(read_parts([part], wanted=set(), unwanted_streams=skipped))
         start, end = part.span
         assert len(Store.requests) <= 3
         assert all(a[1] == b[0] for a, b in itertools.pairwise(Store.requests))

@@ -10,9 +10,9 @@ from corpora.errors import CorpusError, DamagedInput
 from corpora.io.files import find_sources
 from corpora.rows.drops import Dropped, Skipped
 from corpora.sources.wikipedia import dump as dump_reader
-from corpora.sources.wikipedia.dump import DumpPart, Page, cut_dumps, read_pages
+from corpora.sources.wikipedia.dump import DumpPart, Page, cut_dumps
 from corpora.sources.wikipedia.index import is_index_of, unwanted_streams
-from tests.dumps import FOOTER, HEADER, dump, page, write_multistream
+from tests.dumps import FOOTER, HEADER, dump, page, read_parts, write_multistream
 
 PAGES = [page("Alder", "First."), page("Birch & Co", "a < b"), page("Dune: Part Nine", "Third.")]
 EXPECTED = [
@@ -30,7 +30,7 @@ def source(path):
 def read(path, data=None, **options):
     if data is not None:
         path.write_bytes(data)
-    return [found for part in cut_dumps([source(path)]) for found in read_pages(part, **options)]
+    return read_parts(cut_dumps([source(path)]), **options)
 
 
 @pytest.fixture
@@ -137,9 +137,7 @@ def read_in_parts(path, streams, edges):
     path.write_bytes(b"".join(map(bz2.compress, streams)))
     size = path.stat().st_size
     spans = itertools.pairwise(sorted({0, size, *(edge % size for edge in edges)}))
-    return [
-        found for span in spans for found in read_pages(DumpPart(source(path), span, frozenset()))
-    ]
+    return read_parts(DumpPart(source(path), span, frozenset()) for span in spans)
 
 
 cuts = st.lists(st.integers(0, 2000), max_size=12)
