@@ -119,7 +119,9 @@ def search(
     if not isinstance(k, numbers.Integral) or not 1 <= k < 2**31:
         raise CorpusError(f"k: expected a whole number from 1 up, not {k!r}")
     texts = as_texts("queries", queries)
-    return open_passages(os.fspath(passages)).search(texts, int(k))
+    corpus = open_passages(os.fspath(passages))
+    provide(JAVA)
+    return corpus.search(texts, int(k))
 
 
 def as_texts(name: str, given: Iterable[str] | str) -> list[str]:
@@ -143,7 +145,6 @@ def open_passages(url: str) -> PassageCorpus:
         raise CorpusError(f"{url}: files are missing or cut short; run pipelines.passages again")
     with _archive(url, index[0]) as archive:  # one job wrote them all
         check_index(archive, f"{url}/{index[0].path}")
-    provide(JAVA)
     texts = tuple(manifest.shards_of(PASSAGES))
     return PassageCorpus(
         absolute_url(url), digest(index, titles), manifest.rows(INDEX), index, texts, titles

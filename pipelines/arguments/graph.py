@@ -17,7 +17,7 @@ from labeling.arguments.splits import split_starts
 from labeling.arguments.threads import Statement
 from labeling.arguments.topics import parse_posts
 from labeling.passages.search import PassageCorpus, open_passages
-from labeling.resources import NLTK_DATA, SPACY_MODEL
+from labeling.resources import JAVA, NLTK_DATA, SPACY_MODEL
 from labeling.text.style_rules import read_style_rules
 from pipelines.arguments import banks, corpus_statistics, retrieval, threads
 from pipelines.arguments.settings import Settings, prepare
@@ -173,7 +173,7 @@ PIPELINE = Pipeline(
     task=Task(bank_cap=70, has_passages=True, scoring_unit="group"),
     figures=argument_figures,
     libraries=("spacy", "markdown-it-py", "nltk", "scikit-learn", "pyserini", "transformers"),
-    resources=(SPACY_MODEL, NLTK_DATA),
+    resources=(SPACY_MODEL, NLTK_DATA, JAVA),
     card=Card(
         title="Counter-arguments from ChangeMyView",
         summary="Paragraphs of the replies to Reddit posts, with keyphrases from retrieved "

@@ -34,7 +34,7 @@ class Staging:
     run: str = field(default_factory=lambda: uuid.uuid4().hex, compare=False)  # its name as owner
 
     def clear(self) -> None:
-        """For after the job: within it, a second attempt at publishing may still need the files."""
+        """For when the corpus is published."""
         remove(f"{self.work}/staged")
 
     def path(self, name: str) -> str:

@@ -15,7 +15,7 @@ from corpora.store.manifest import Shard, write_manifest
 from corpora.store.shards import checksum_shard
 from labeling import resources
 from labeling.passages.lucene import Hit
-from labeling.passages.search import merge_hits, open_passages
+from labeling.passages.search import merge_hits, open_passages, search
 from pipelines.engine import execution
 from pipelines.engine.shard_writing import Staged
 from pipelines.passages import PIPELINE, indexing
@@ -282,7 +282,7 @@ def test_java_17_is_refused_before_the_job_starts(built, tmp_path, monkeypatch):
     monkeypatch.setenv("CORPUSLOOM_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("CORPUSLOOM_RESOURCES", "conda-forge")
     monkeypatch.setenv("PATH", "")  # no conda to fetch another
-    for start in (lambda: build(tmp_path / "out", **INPUTS), lambda: open_passages(str(built))):
+    for start in (lambda: build(tmp_path / "out", **INPUTS), lambda: search(built, "ferry")):
         with pytest.raises(CorpusError, match="install a full JDK 21"):
             start()
     assert not (tmp_path / "out").exists()

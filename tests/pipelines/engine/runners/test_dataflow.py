@@ -17,6 +17,7 @@ from apache_beam.runners.dataflow.dataflow_runner import DataflowRunner
 from packaging.requirements import Requirement
 
 from corpora import CorpusError
+from labeling import resources
 from labeling.resources import JAVA
 from tests.dumps import SAMPLES
 from tests.samples import FLAGS, build, sample_flags
@@ -110,6 +111,16 @@ def test_a_user_s_own_file_reaches_a_worker_that_has_only_what_was_staged(tmp_pa
         "pipelines.own_reader",
         "Wick Cross Mill, whose motto is Grind on, is near Wick Cross on the Senn.",
     ]
+
+
+@pytest.mark.parametrize("name", ["passages", "arguments"])
+def test_a_launch_needs_no_java(sample, monkeypatch, name):
+    sample("passages")
+    look_up = resources._lookup
+    monkeypatch.setattr(resources, "_lookup", lambda each: None if each is JAVA else look_up(each))
+    monkeypatch.setenv("CORPUSLOOM_RESOURCES", "nowhere")  # a fetch would be refused
+    _, names = dry_run(name, sample, monkeypatch)
+    assert f"pipelines/{name}/graph.py" in names
 
 
 def test_a_machine_of_the_user_s_choice_is_left_alone(sample, monkeypatch):
