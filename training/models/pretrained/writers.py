@@ -175,6 +175,8 @@ class PretrainedPlanner(Pretrained):
                 k, chances = yield from _pick(free, chances)
                 step.append(k)
                 room -= len(free[k])
+            if plan and not (step or plan[-1] or styles):
+                break  # a planner that has nothing left to say would go on to the limit
             uses.update(step)
             plan.append(sorted(step))
         return plan + [[]] * (len(styles) - len(plan))
@@ -223,7 +225,8 @@ class PretrainedPlanner(Pretrained):
         for at, (draft, style) in enumerate(zip(drafts, styles, strict=True)):
             topic = rows[draft.place]["topic"]
             faults = functools.partial(count_faults, planned=asked[at], topic=topic)
-            ranked = rank_candidates(found[at], faults, decoding)
+            fresh = [text for text in found[at] if text not in draft.sentences]
+            ranked = rank_candidates(fresh or found[at], faults, decoding)
             for text in ranked[: 1 if draft.sentences else decoding.n_best]:
                 yield _Draft(draft.place, (*draft.sentences, text), (*draft.styles, style))
 
