@@ -51,7 +51,7 @@ class Display(Progress):
                 fates, items = self._markers(task.fields["name"])
                 done = fates["done"] + fates["reused"]
                 total = done if task.fields["succeeded"] else int(task.total or 0)
-                status = f"{done}/{total} parts"
+                status = f"{done}/{total} parts" if total else f"{done} parts"
                 status += f", {fates['reused']} reused" if fates["reused"] else ""
                 status += f", {items:,} items in" if items and done < total else ""
                 self.update(task.id, completed=done, total=total, status=status)
