@@ -74,7 +74,7 @@ class PassageCorpus:
 
         A shard is in order of id, so ids that lie close together need few of its row groups.
         """
-        wanted, texts = sorted(ids), {}
+        wanted, texts = sorted(ids), dict[str, str]()
         with open_shard(self.url, self.text_shards[number]) as parquet:
             for group in range(parquet.num_row_groups):
                 held = parquet.metadata.row_group(group).column(0).statistics  # of the ids
