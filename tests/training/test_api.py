@@ -118,7 +118,7 @@ def test_a_record_without_an_exemplar_takes_the_nearest_training_text(imitator, 
     monkeypatch.setattr(model, "write", lambda rows, how: seen.extend(rows) or write(rows, how))
     imitator.describe({"Name": "Fern Inn", "food": "Thai", "area": None}, max_length=3)
     imitator.describe({"name": "Fern Inn", "food": "Thai", "area": 7.0}, max_length=3)
-    assert [row["values"] for row in seen] == [("Fern_Inn", "Thai"), ("Fern_Inn", "Thai", "7")]
+    assert [row["values"] for row in seen] == [("Fern_Inn", "Thai"), ("Fern_Inn", "7", "Thai")]
     assert [len(row["exemplar_fields"]) for row in seen] == [2, 3]
     assert {row["exemplar_tokens"] for row in seen} <= {r["tokens"] for r in venues.venues(12)}
 

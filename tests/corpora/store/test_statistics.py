@@ -34,7 +34,10 @@ def test_each_style_gets_its_share_of_the_sentences(styles, expected):
 
 def measure_records(*records):
     common = {"group": "a", "text": "", "tokens": "", "distance": 0}
-    rows = [common | {"fields": [*each], "found": [*each.values()]} for each in records]
+    rows = [
+        common | {"fields": [*each], "values": [*each], "found": [*each.values()]}
+        for each in records
+    ]
     return measure_splits({"train": rows}, record_figures)
 
 

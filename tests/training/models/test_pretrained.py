@@ -217,18 +217,19 @@ def test_sentences_and_phrases_are_as_written_even_in_an_older_corpus():
     assert order_as_said(["absent", "art", "Start"], "A start of art") == ["Start", "art", "absent"]
 
 
-def test_a_lesson_has_only_what_its_text_states_and_a_similar_exemplar():
+@pytest.mark.parametrize(("matcher", "kept"), [("e2e", ["name"]), ("verbatim", ["name", "colour"])])
+def test_a_lesson_lacks_what_a_domains_matcher_does_not_find(matcher, kept):
     plain = venues.row(own := venues.described("Moss is red .", name="Moss", colour="red"), own)
     rows = [
         plain | {"id": "a", "group": "a", "text": "Moss is red."},
         plain | {"id": "b", "group": "b", "text": "Moss is nice.", "found": (True, False)},
         plain | {"id": "c", "group": "c", "text": "Moss is red, at £12."},
     ]
-    rows = lessons.add_similar([each | {"distance": 0} for each in rows])
+    rows = lessons.add_similar([each | {"distance": 0, "matcher": matcher} for each in rows])
     assert all(each["similar_id"] not in ("", each["id"]) for each in rows)
     clean = lessons.drop_inventions(rows, Matcher())
     taught = lessons.make_lessons(clean, rows, PretrainedRecordSettings())
     assert [[entry.field for entry in each.record] for each in taught] == [
         ["name", "colour"],
-        ["name"],
+        kept,
     ]
