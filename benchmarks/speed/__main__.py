@@ -16,7 +16,6 @@ ROWS = {
     "reddit": reddit.reader,
     "warc": crawl.warc_to_text,
     "workers": wikipedia.two_workers,
-    "large-dump": wikipedia.large_dump,
     **{f"growth-{name}": functools.partial(growth.tenfold, name) for name in growth.CASES},
     "same-rows": growth.same_rows,
 }

@@ -1,5 +1,6 @@
-"""One large build of passages, or of arguments on those passages, with its time, memory and disk.
+"""One large build, with its time, memory and disk. `arguments` searches the built `passages`.
 
+    python -m benchmarks.speed.large $DATA wiki_align out/large --kill_after 60 --workers 2
     python -m benchmarks.speed.large $DATA passages out/large --kill_after 300
     python -m benchmarks.speed.large $DATA arguments out/large --kill_after 300
 
@@ -21,10 +22,10 @@ from pathlib import Path
 import psutil
 
 from benchmarks.speed.bench import Bench
-from benchmarks.speed.inputs import reddit, tables
+from benchmarks.speed.inputs import reddit, tables, wikipedia
 from corpora import read_manifest
 
-PASSAGES, INDEX_SHARDS, ARGUMENTS = 2_000_000, 4, 20_000
+XML_MEGABYTES, PASSAGES, INDEX_SHARDS, ARGUMENTS = 10_000, 2_000_000, 4, 20_000
 ROWS_A_COMMENT = 3
 
 
@@ -59,6 +60,9 @@ class Usage:
 
 
 def _flags(name: str, bench: Bench) -> Sequence[object]:
+    if name == "wiki_align":
+        dumps = bench.input(wikipedia.single_stream, bench.scaled(XML_MEGABYTES))
+        return "--normal", dumps / "normal.xml.bz2", "--simple", dumps / "spread.xml.bz2"
     if name == "passages":
         documents = bench.input(tables.stories, bench.scaled(PASSAGES))
         return "--documents", documents, "--index_shards", INDEX_SHARDS
@@ -77,8 +81,8 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.speed.large", description=__doc__)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("pipeline", choices=["passages", "arguments"])
-    parser.add_argument("folder", type=Path, help="keeps the inputs and both corpora")
+    parser.add_argument("pipeline", choices=["wiki_align", "passages", "arguments"])
+    parser.add_argument("folder", type=Path, help="keeps the inputs and the corpora")
     parser.add_argument("--size", type=float, default=1, help="multiplies the size (default: 1)")
     parser.add_argument("--workers", type=int, default=1, help="(default: 1)")
     parser.add_argument(

@@ -59,13 +59,6 @@ def two_workers(bench: Bench) -> Iterator[str]:
     yield f"wiki_align: {one:.1f} s on one worker, {two:.1f} s on two; {one / two:.2f}x"
 
 
-def large_dump(bench: Bench) -> Iterator[str]:
-    """On 10 GB of XML in one stream."""
-    cost, pairs = _align(bench, bench.input(single_stream, bench.scaled(10 * MEGABYTES)), CORES)
-    yield f"wiki_align: {cost.seconds:.1f} s for {pairs:,} pairs, {cost.cpu_seconds:.1f} CPU s"
-    yield f"the peak of its largest process: {cost.megabytes:,.0f} MB"
-
-
 def _align(bench: Bench, folder: Path, workers: int) -> tuple[Cost, int]:
     flags = "--normal", folder / "normal.xml.bz2", "--simple", folder / "spread.xml.bz2"
     output = bench.new_output()

@@ -168,6 +168,7 @@ PIPELINE = Pipeline(
     settings=Settings,
     build=build,
     prepare=prepare,
+    counts_its_work=True,
     warnings=banks.explain_empty_plans,
     row_type=Argument,
     task=Task(bank_cap=70, has_passages=True, scoring_unit="group"),

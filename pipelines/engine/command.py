@@ -59,7 +59,7 @@ class RunSettings(Checked):
     limit: int | None = flag("for a trial: take only N records of each file", None, minimum=1)
     seed: int = flag("decides every random choice", 0)
     num_shards: int | None = flag(
-        "most files in a split (default: one for each GiB of input, up to 64)", None, minimum=1
+        "most files in a split (default: by the size of the work)", None, minimum=1
     )
     skip_damaged: bool = flag("keep what is sound in a damaged file, and record it", False)
     overwrite: bool = flag(
@@ -85,6 +85,7 @@ class Pipeline(Generic[S]):
     figures: Figures | None = None
     libraries: tuple[str, ...] = ()  # distributions whose version decides the rows
     resources: tuple[Resource, ...] = ()
+    counts_its_work: bool = False  # its `FiledJob` chooses the shards, not the inputs' size
     # Before any work: refuses what it can, and decides the settings that the user left open.
     prepare: Callable[[S], S] = lambda settings: settings
     warnings: Callable[[Manifest], Iterable[str]] = lambda manifest: ()
@@ -193,7 +194,8 @@ class Pipeline(Generic[S]):
     def _draft(self, settings: S, run: RunSettings, version: str) -> Manifest:
         """The manifest as far as it is known before the job starts."""
         inputs, plain = list_settings(settings)
-        shards = run.num_shards or min(1 + (input_size(inputs) >> 30), 64)
+        by_size = None if self.counts_its_work else min(1 + (input_size(inputs) >> 30), 64)
+        shards = run.num_shards or by_size
         plain |= {"limit": run.limit, "seed": run.seed, "num_shards": shards}
         return Manifest(
             pipeline=self.name,

@@ -47,6 +47,9 @@ class Step:
         return self.cache.save(self.name, identity, outputs)
 
 
+Save = Callable[[Bucket, Step, int, Sides], str]  # `save_groups` or `save_batch`
+
+
 def read_part(part: Any, step: Step, limit: int | None, **sides: list[Shared]) -> Iterator[Any]:
     yield from step.cache.load(save_part(part, step, limit, sides))
 
@@ -70,18 +73,13 @@ def take_first(rows: list[Any]) -> list[Any]:
     return rows[:1]
 
 
-def apply_to_groups(
-    bucket: Bucket, step: Step, inputs: int, **sides: list[Shared]
+def apply_to_bucket(
+    bucket: Bucket, save: Save | None, step: Step, inputs: int, **sides: list[Shared]
 ) -> Iterator[Any]:
-    yield from _call_by_key(_groups(bucket, inputs), step, sides)
-
-
-def cache_groups(bucket: Bucket, step: Step, inputs: int, **sides: list[Shared]) -> Iterator[Any]:
-    yield from step.cache.load(save_groups(bucket, step, inputs, sides))
-
-
-def apply_to_batch(bucket: Bucket, step: Step, inputs: int, **sides: list[Shared]) -> Iterator[Any]:
-    yield from step.cache.load(save_batch(bucket, step, inputs, sides))
+    if save:
+        yield from step.cache.load(save(bucket, step, inputs, sides))
+    else:
+        yield from _call_by_key(_groups(bucket, inputs), step, sides)
 
 
 def share_rows(

@@ -12,8 +12,9 @@ from typing import Any, Concatenate, Self
 
 import apache_beam as beam
 
-from pipelines.engine import execution, parcels
+from pipelines.engine import parcels
 from pipelines.engine.counts import is_row
+from pipelines.engine.execution import Save, save_groups
 from pipelines.engine.graph_types import AnyTransform, Outputs, Rows, Transform, Written
 from pipelines.engine.job import A, B, Job, Key, Options, P
 from pipelines.engine.wiring import composite, flat_map, gather, keep, shuffle
@@ -23,7 +24,8 @@ from pipelines.engine.wiring import composite, flat_map, gather, keep, shuffle
 class FiledJob(Job):
     """Every step is cached. Its collections suit the steps of a `FiledJob` alone, until `write`."""
 
-    # Takes the place of `buckets`. Before the first step by key, set it to a result of `share`.
+    # Takes the place of `buckets`, and decides the number of shards unless the user has.
+    # Before the first step by key, set it to a result of `share`.
     shared_buckets: int = 0
 
     @classmethod
@@ -83,7 +85,8 @@ class FiledJob(Job):
     def write(
         self, stage: str | Callable[[A], str], row_type: type[A], table: str = ""
     ) -> Transform[Rows[A], Written]:
-        deal = flat_map(parcels.deal_to_shards, self._shard_of(table), self.cache, self.staging)
+        files, buckets = (self.cache, self.staging), beam.pvalue.AsList(self.shared_buckets)
+        deal = flat_map(parcels.deal_to_shards, table, self.shards, *files, buckets=buckets)
         stager = flat_map(parcels.stage_hands, self.staging, row_type, stage, table)
         return composite(lambda values, _: shuffle(values | deal, is_row, itemgetter(0), stager))
 
@@ -94,18 +97,16 @@ class FiledJob(Job):
 
     def _by_key(
         self,
-        apply: Callable[..., Any],
         stage: str,
         keys: Sequence[Key[Any]],
         function: Any,
         options: Options,
-        cached: bool = False,
+        save: Save | None = None,
     ) -> AnyTransform:
-        save = execution.save_batch if apply is execution.apply_to_batch else execution.save_groups
         files, buckets = (self.cache, self.staging), beam.pvalue.AsList(self.shared_buckets)
 
         def expand(values: Any, label: str) -> Any:
-            step, sides = self._step(label, stage, function, options, None if cached else 0)
+            step, sides = self._step(label, stage, function, options, None if save else 0)
             inputs = values if isinstance(values, tuple) else (values,)
             dealt = [
                 rows
@@ -114,7 +115,7 @@ class FiledJob(Job):
                 for number, (rows, key) in enumerate(zip(inputs, keys, strict=True))
             ]
             merged = dealt[0] if len(dealt) == 1 else dealt | beam.Flatten()
-            work = flat_map(parcels.apply_to_bucket, save, step, keys, **sides)
+            work = flat_map(parcels.apply_to_bucket, save or save_groups, step, keys, **sides)
             return shuffle(merged, is_row, itemgetter(0), work)
 
         return composite(expand)

@@ -5,6 +5,7 @@ rows, `Dropped` or `Skipped`. The counts pass by it in the same collection, beca
 ignores output tags. `stage` names the kind of item that the function drops, such as "games".
 """
 
+import functools
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from corpora.rows.drops import Dropped
 from pipelines.engine import execution, shard_writing
 from pipelines.engine.cache import Cache
 from pipelines.engine.counts import Bulk, is_row
-from pipelines.engine.execution import Step
+from pipelines.engine.execution import Save, Step
 from pipelines.engine.graph_types import (
     AnyTransform,
     Merge,
@@ -45,7 +46,7 @@ class Job:
     seed: int
     limit: int | None
     buckets: int  # a shuffle deals its rows into this many, by the hash of their keys
-    shards: int
+    shards: int | None  # of a table; a `FiledJob` can choose them itself
     cache: Cache
     staging: Staging
     stages: list[str] = field(default_factory=list)  # in the order of the closing table
@@ -97,7 +98,7 @@ class Job:
         **options: P.kwargs,
     ) -> Transform[Rows[A], Rows[B]]:
         """Runs a cheap `function(rows)` on the rows of each key, in a fixed order."""
-        return self._by_key(execution.apply_to_groups, stage, [key], function, options)
+        return self._by_key(stage, [key], function, options)
 
     def batched(
         self,
@@ -108,7 +109,7 @@ class Job:
         **options: P.kwargs,
     ) -> Transform[Rows[A], Rows[B]]:
         """Runs a costly `function(rows)` on each bucket's rows, sorted by key, and caches it."""
-        return self._by_key(execution.apply_to_batch, stage, [key], function, options, cached=True)
+        return self._by_key(stage, [key], function, options, execution.save_batch)
 
     def join(
         self,
@@ -119,7 +120,7 @@ class Job:
         **options: P.kwargs,
     ) -> Transform[tuple[Rows[A], Rows[B]], Rows[C]]:
         """Runs a cheap `function(left rows, right rows)` for each key that either side has."""
-        return self._by_key(execution.apply_to_groups, stage, keys, function, options)
+        return self._by_key(stage, keys, function, options)
 
     def cached_join(
         self,
@@ -130,7 +131,7 @@ class Job:
         **options: P.kwargs,
     ) -> Transform[tuple[Rows[A], Rows[B]], Rows[C]]:
         """Like `join`, for a costly function: each bucket's outputs are cached."""
-        return self._by_key(execution.cache_groups, stage, keys, function, options, cached=True)
+        return self._by_key(stage, keys, function, options, execution.save_groups)
 
     def merge(self) -> Merge:
         """`(a, b) | job.merge()` is one collection."""
@@ -166,7 +167,7 @@ class Job:
         self, stage: str | Callable[[A], str], row_type: type[A], table: str = ""
     ) -> Transform[Rows[A], Written]:
         """Stages rows as the shards of their splits, or of one table, and counts them as kept."""
-        shard = self._shard_of(table)
+        shard = functools.partial(shard_writing.shard_of, table=table, shards=self.shards or 1)
         stager = flat_map(shard_writing.stage_examples, self.staging, row_type, stage, table)
         return composite(lambda values, _: shuffle(values, is_row, shard, stager))
 
@@ -210,7 +211,7 @@ class Job:
 
     def publish(self, publisher: Publisher) -> Transform[Written, object]:
         """Stages `dropped/`, then writes the corpus. It is the graph's only leaf."""
-        shards = self.shards
+        shards = self.shards or 1
 
         def expand(values: Any, _: str) -> Any:
             finished = shuffle(
@@ -223,15 +224,6 @@ class Job:
             return gather(finished) | publish
 
         return composite(expand)
-
-    def _shard_of(self, table: str) -> Callable[[Any], tuple[int, int]]:
-        shards = self.shards
-
-        def shard(row: Any) -> tuple[int, int]:
-            # No strings: Dask deals keys by Python's hash, which its workers may seed differently.
-            return stable_hash(table or row.split) >> 1, stable_hash("shard", row.group) % shards
-
-        return shard
 
     def _read(
         self, stage: str, parts: Sequence[Any], reader: Any, options: Options, limit: int | None
@@ -255,25 +247,27 @@ class Job:
 
     def _by_key(
         self,
-        apply: Callable[..., Any],
         stage: str,
         keys: Sequence[Key[Any]],
         function: Any,
         options: Options,
-        cached: bool = False,
+        save: Save | None = None,
     ) -> AnyTransform:
-        """Shuffles the rows of one input for each of `keys`, and gives `apply` each bucket."""
+        """Shuffles the rows of one input for each of `keys`, and works on each bucket.
+
+        `save` calls a costly function and caches its outputs. A cheap one has none.
+        """
         buckets = self.buckets
 
         def expand(values: Any, label: str) -> Any:
-            step, sides = self._step(label, stage, function, options, buckets if cached else 0)
+            step, sides = self._step(label, stage, function, options, buckets if save else 0)
             inputs = values if isinstance(values, tuple) else (values,)
             keyed = [
                 rows | f"Key {number}" >> flat_map(execution.attach_key, key, number)
                 for number, (rows, key) in enumerate(zip(inputs, keys, strict=True))
             ]
             merged = keyed[0] if len(keyed) == 1 else keyed | beam.Flatten()
-            work = flat_map(apply, step, len(keys), **sides)
+            work = flat_map(execution.apply_to_bucket, save, step, len(keys), **sides)
             return shuffle(merged, is_row, lambda row: stable_hash(row[0]) % buckets, work)
 
         return composite(expand)

@@ -3,10 +3,12 @@
 What a worker does for a `FiledJob`, as `execution` does for a plain `Job`.
 """
 
+import functools
 import gzip
 import heapq
 import io
 import itertools
+import math
 import pickle
 import posixpath
 import uuid
@@ -21,10 +23,11 @@ from corpora.io.files import locate, write_atomically
 from pipelines.engine import execution, shard_writing
 from pipelines.engine.cache import Cache
 from pipelines.engine.counts import is_row, tally
-from pipelines.engine.execution import Shared, Step
+from pipelines.engine.execution import Save, Shared, Step
 from pipelines.engine.shard_writing import Staging
 
 DEALT_AT_ONCE = 32 << 20  # bytes of pickled rows
+BUCKETS_A_SHARD = 16  # unless --num_shards is given
 VISITS = 4  # the most units of work that need one place
 
 
@@ -88,7 +91,7 @@ def deal_by_key(
 
 def apply_to_bucket(
     bucket: tuple[int, Iterable[tuple[int, int, Parcel | Hand]]],
-    save: Callable[..., str],
+    save: Save,
     step: Step,
     keys: Sequence[Callable[[Any], str]],
     **sides: list[Shared],
@@ -109,12 +112,19 @@ def share_rows(
 
 
 def deal_to_shards(
-    value: Any, shard: Callable[[Any], tuple[int, int]], cache: Cache, staging: Staging
+    value: Any,
+    table: str,
+    shards: int | None,
+    cache: Cache,
+    staging: Staging,
+    buckets: list[Shared],
 ) -> Iterator[Any]:
-    if is_row(value):
-        yield from _deal(_rows(value, cache), shard, shard_writing.ROW_ORDER, staging).items()
-    else:
+    if not is_row(value):
         yield value
+        return
+    shards = shards or math.ceil(buckets[0].value / BUCKETS_A_SHARD)
+    shard = functools.partial(shard_writing.shard_of, table=table, shards=shards)
+    yield from _deal(_rows(value, cache), shard, shard_writing.ROW_ORDER, staging).items()
 
 
 def stage_hands(

@@ -43,6 +43,8 @@ def _difference(older: Manifest, draft: Manifest, given: Collection[str]) -> str
         return "from another reader, or from this one before an edit"
     before = older.settings | input_contents(older.inputs)
     now = draft.settings | input_contents(draft.inputs)
+    if now["num_shards"] is None:  # left to the job, so any number will do
+        del now["num_shards"]
     # A setting that the older code did not have differs only if the command gives it.
     differing = [n for n in now if (before[n] != now[n] if n in before else n in given)]
     flags = dict.fromkeys(name.removesuffix("_checksum") for name in differing)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
+from corpora.hashing import stable_hash
 from corpora.io.files import remove
 from corpora.rows.drops import Dropped
 from corpora.store.manifest import Shard
@@ -44,6 +45,11 @@ class Staging:
     def write(self, table: str, order: int, row_type: type[Any], rows: Iterable[Any]) -> Staged:
         path = self.path(f"{table}-{order}.parquet")
         return Staged(table, order, write_shard(self.work, path, row_type, rows))
+
+
+def shard_of(row: Any, table: str, shards: int) -> tuple[int, int]:
+    # No strings: Dask deals keys by Python's hash, which its workers may seed differently.
+    return stable_hash(table or row.split) >> 1, stable_hash("shard", row.group) % shards
 
 
 def stage_examples(bucket: tuple[tuple[int, int], Iterable[Any]], *arguments: Any) -> Iterator[Any]:

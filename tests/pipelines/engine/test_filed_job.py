@@ -64,8 +64,8 @@ def collect(value):
     outputs.append(value)
 
 
-def run(work, graph, filed=True):
-    job = Job(0, None, 7, 2, Cache(work, "v", False), Staging(work, "f"))
+def run(work, graph, filed=True, shards=2):
+    job = Job(0, None, 7, shards, Cache(work, "v", False), Staging(work, "f"))
     job = FiledJob.of(job) if filed else job
     outputs.clear()
     with beam.Pipeline(FnApiRunner()) as root:
@@ -104,6 +104,16 @@ def test_it_writes_a_plain_job_s_shards_and_shuffles_no_row(tmp_path, monkeypatc
     assert outcome(found)[0] == {"read": 120, "kept": 108}
     text = next(read(0)).text.encode()
     assert text in plain and text not in filed and len(filed) < len(plain) / 50
+
+
+def test_without_a_number_of_shards_the_buckets_decide(tmp_path, monkeypatch):
+    def graph(rows, job):
+        return rows | "Write" >> job.write("texts", PretrainingText, "pretrain")
+
+    monkeypatch.setattr(parcels, "BUCKETS_A_SHARD", 3)
+    staged = [each for each in run(str(tmp_path), graph, shards=None) if isinstance(each, Staged)]
+    assert sorted(each.order for each in staged) == [0, 1, 2]
+    assert sum(each.shard.rows for each in staged) == PARTS * ROWS_A_PART
 
 
 def test_a_place_has_few_visits_and_a_second_run_makes_none(tmp_path, monkeypatch):
