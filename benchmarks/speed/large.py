@@ -36,6 +36,7 @@ class Usage:
     seconds: float = 0
     cpu_seconds: dict[int, float] = field(default_factory=dict)  # by process
     memory: int = 0  # the peak, in bytes, with the index shards that are mapped
+    own_memory: int = 0  # without mapped files, which the system can take back
     disk: int = 0  # the peak of the output folder, in bytes
 
     def watch(self, command: Sequence[object], output: Path, kill_after: float) -> None:
@@ -53,7 +54,9 @@ class Usage:
     def _look(self, launcher: psutil.Process, output: Path) -> None:
         with contextlib.suppress(psutil.Error):  # a process may end at any moment
             processes = [launcher, *launcher.children(recursive=True)]
-            self.memory = max(self.memory, sum(each.memory_info().rss for each in processes))
+            held = [each.memory_info() for each in processes]
+            self.memory = max(self.memory, sum(each.rss for each in held))
+            self.own_memory = max(self.own_memory, sum(each.rss - each.shared for each in held))
             self.cpu_seconds |= {each.pid: sum(each.cpu_times()[:2]) for each in processes}
         with contextlib.suppress(FileNotFoundError):
             self.disk = max(self.disk, _bytes_in(output))
@@ -100,7 +103,8 @@ def main() -> None:
     rows = sum(map(read_manifest(str(output)).rows, ("train", "dev", "test", "passages")))
     print(
         f"{rows:,} rows: {usage.seconds:,.0f} s, {sum(usage.cpu_seconds.values()):,.0f} CPU s, "
-        f"{usage.memory / 1e6:,.0f} MB of memory at the peak; {usage.disk / 1e6:,.0f} MB of disk "
+        f"{usage.memory / 1e6:,.0f} MB of memory at the peak ({usage.own_memory / 1e6:,.0f} "
+        f"without mapped files); {usage.disk / 1e6:,.0f} MB of disk "
         f"at the peak and {_bytes_in(output) / 1e6:,.0f} MB at the end"
     )
 

@@ -27,3 +27,4 @@ if __name__ == "__main__":
 
     with open(os.devnull, "w") as nowhere, contextlib.redirect_stderr(nowhere):
         sdk_worker_main.main([])
+    gc.freeze()  # or the launcher waits while Python searches all of Beam and spaCy for garbage
