@@ -124,6 +124,8 @@ def _list_systems(corpus: str, manifest: Manifest) -> Iterator[_System]:
         yield _System("transformer", "transformer")
         yield _System("seq2seq", "seq2seq", {"coverage_weight": 0})
         yield _System("slot_filling", decoding={"baseline": "slot_filling"})
+        yield _System("mast", "mast", {"coverage_weight": 0})
+        yield _System("advst", "advst", {"coverage_weight": 0})
         yield _System("pretrained", "pretrained", decoding={"rerank": True})
         return
     row = next(read_rows(corpus, manifest, "train"))

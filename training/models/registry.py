@@ -12,6 +12,7 @@ from corpora.flags import Parser, pick_given
 from corpora.rows.planned import PlannedText
 from corpora.rows.records import RecordExemplar
 from training.models.settings import (
+    AdversarialSettings,
     EncoderSettings,
     ImitatorSettings,
     InputSettings,
@@ -24,6 +25,7 @@ from training.models.settings import (
     Seq2SeqSettings,
     Settings,
     TextSettings,
+    TransferSettings,
 )
 
 if TYPE_CHECKING:
@@ -69,6 +71,12 @@ def _record_presets(**overrides: Mapping[str, Any]) -> dict[str, dict[str, Any]]
         }
         for preset, row in rows.items()
     }
+
+
+def _baseline_presets(**own: Any) -> dict[str, dict[str, Any]]:
+    """Lin et al.'s baselines have their sizes, and no coverage constraint."""
+    shared = {"coverage_weight": 0.0, **own}
+    return {preset: values | shared for preset, values in _record_presets().items()}
 
 
 def _text_presets(**paper: Any) -> dict[str, dict[str, Any]]:
@@ -167,9 +175,21 @@ MODELS = {
         location="training.models.imitation.lstm:Seq2Seq",
         settings=RecordSettings,
         epochs=12,
-        presets={
-            name: values | {"coverage_weight": 0.0} for name, values in _record_presets().items()
-        },
+        presets=_baseline_presets(),
+    ),
+    "mast": Family(
+        kind=RecordExemplar.kind,
+        location="training.models.comparisons.mast:MAST",
+        settings=TransferSettings,
+        epochs=12,
+        presets=_baseline_presets(),
+    ),
+    "advst": Family(
+        kind=RecordExemplar.kind,
+        location="training.models.comparisons.advst:AdvST",
+        settings=AdversarialSettings,
+        epochs=12,
+        presets=_baseline_presets(back_translation_weight=1.0),
     ),
     "pretrained": Family(
         kind=RecordExemplar.kind,

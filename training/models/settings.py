@@ -136,6 +136,18 @@ class ImitatorSettings(RecordSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class TransferSettings(RecordSettings):
+    back_translation_weight: float = flag(
+        "of restoring a text from its rewrite; advst starts from 1", 0.1, minimum=0
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdversarialSettings(TransferSettings):
+    adversary_weight: float = flag("of the adversary's loss", 0.5, minimum=0)
+
+
+@dataclass(frozen=True, kw_only=True)
 class PretrainedSettings(Settings):
     base_model: str = flag(
         "the Hugging Face encoder-decoder to start from: a name, a folder, or an earlier run",

@@ -127,7 +127,8 @@ class Imitator(Model):
             ("style", batch.exemplar, 1 - balance),  # Eq. 3
         ):
             if weight:
-                likelihood, miss = self._reconstruct(texts, exemplar)
+                memory = self._remember(self._read_record(texts), exemplar)
+                likelihood, miss = self._score(self._force(memory, texts), texts)
                 losses[name] = Loss(-likelihood, len(texts.real), weight)
                 misses.append(weight * miss)
         losses["coverage"] = Loss(torch.stack(misses).sum(), len(batch.words), coverage_weight)
@@ -142,7 +143,7 @@ class Imitator(Model):
 
     def start(self, batch: Batch) -> tuple[Memory, Tensors]:
         """What beam search begins with. Reads nothing of the batch's targets."""
-        memory = self._remember(batch.own, self._read_exemplar(batch.exemplar))
+        memory = self._remember(self._read_record(batch.own), self._read_exemplar(batch.exemplar))
         return memory, self._first_state(memory)
 
     def advance(self, fixed: Tensors, state: Tensors, previous: Tensor) -> tuple[Tensor, Tensors]:
@@ -163,11 +164,14 @@ class Imitator(Model):
         costs.scatter_(1, torch.cat([memory.words, memory.values], 1), 0.0)[:, END] = 0.0
         return scores - costs.unsqueeze(1), state
 
-    def _reconstruct(self, texts: Texts, exemplar: Encoded) -> tuple[Tensor, Tensor]:
+    def _force(self, memory: Memory, texts: Texts) -> Choice:
+        """The decoder's choice at each word of these texts, given the words before it."""
+        previous = F.pad(texts.words[:, :-1], (1, 0), value=START).unsqueeze(1)
+        return self._follow(memory, previous, self._first_state(memory))[0]
+
+    def _score(self, choice: Choice, texts: Texts) -> tuple[Tensor, Tensor]:
         """The log-likelihood of these texts, and Eq. 5, each summed over the batch."""
-        memory, target = self._remember(texts, exemplar), texts.words
-        previous = F.pad(target[:, :-1], (1, 0), value=START).unsqueeze(1)
-        (gates, output, attention), _ = self._follow(memory, previous, self._first_state(memory))
+        (gates, output, attention), target = choice, texts.words
         copied = log_copied(attention, texts.values, target)
         likelihood = log_mixture(
             unpadded(gates, texts.real),
@@ -185,7 +189,7 @@ class Imitator(Model):
         known = exemplar.words.masked_fill(exemplar.words >= len(self.vocabulary), PAD)
         return Encoded(states, real, known)
 
-    def _remember(self, texts: Texts, exemplar: Encoded) -> Memory:
+    def _read_record(self, texts: Texts) -> Encoded:
         real = texts.values != PAD
         parts = (
             self.field(texts.fields),
@@ -193,13 +197,16 @@ class Imitator(Model):
             self.entity(texts.entities),
         )
         entries = self.encode_record(self.w_entry(torch.cat(parts, -1)), real)
-        both = torch.cat([real, exemplar.real], 1)
-        prepared = self.prepare(Encoded(entries, real, texts.values), exemplar)
+        return Encoded(entries, real, texts.values)
+
+    def _remember(self, record: Encoded, exemplar: Encoded) -> Memory:
+        entries, real, values = record
+        both, prepared = torch.cat([real, exemplar.real], 1), self.prepare(record, exemplar)
         items = places = entries[:, :0]
         if self.checklist:
             items = self.checklist.items(entries, real, exemplar.states, exemplar.real)
             places = self.checklist.w_place(exemplar.states)
-        copying = texts.values, entries, self.w_copy(entries)
+        copying = values, entries, self.w_copy(entries)
         return Memory(*copying, both, *prepared, exemplar.ids, places, items)
 
     def _embed(self, ids: Tensor, is_value: Tensor) -> Tensor:
