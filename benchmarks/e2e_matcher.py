@@ -8,9 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from corpora.io.archives import File, read_file
-from corpora.io.files import source_of
-from corpora.io.tables import read_table
+import pandas
+
 from corpora.sources.e2e import FIELDS, Record, parse_record
 from labeling.records.e2e.mentions import meaning, read_record
 
@@ -32,9 +31,8 @@ class Score(NamedTuple):
 
 def corrected_rows(path: str) -> list[tuple[Record, str]]:
     """The rows whose records the cleaning changed, which are the hard ones."""
-    table = read_table(read_file(File(source_of(path))), path, ["mr", "ref", "fixed"])
-    rows = (dict(zip(table.columns, row.cells, strict=True)) for row in table.rows)
-    return [(parse_record(row["mr"]) or (), row["ref"]) for row in rows if row["fixed"] == "1"]
+    table = pandas.read_csv(path).query("fixed == 1")
+    return [(parse_record(row.mr) or (), row.ref) for row in table.itertuples()]
 
 
 def scores(rows: Iterable[tuple[Record, str]], key: Callable[[str, str], Pair]) -> dict[str, Score]:

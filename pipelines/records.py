@@ -54,9 +54,8 @@ class Settings(Distances, OwnTables):
 def build(root: Root, job: Job, settings: Settings, read: ReadItems = read_own_tables) -> Written:
     layout = Layout(settings.named_columns(), settings.fields, settings.ignore)
     items = read(root, job, settings, layout)
-    aliases = describe_task(settings).aliases
     rows = items | "Find values" >> job.each(
-        "rows", label_item, only_stated=settings.only_stated, aliases=aliases
+        "rows", label_item, only_stated=settings.only_stated, aliases=job.task.aliases
     )
     with_exemplars = attach_exemplars(rows, job, "rows", settings)
     return with_exemplars | "Write" >> job.write("rows", RecordExemplar)
@@ -69,14 +68,14 @@ def describe_task(settings: Settings) -> Task:
 
 
 def list_warnings(manifest: Manifest) -> Iterator[str]:
-    shares = field_shares(manifest.statistics["figures"]).items()
-    rare = [f"{name.split()[2]} ({share:.0f}%)" for name, share in shares if share < HARDLY]
+    shares = field_shares(manifest.statistics["figures"])
+    rare = [f"{field} ({share:.0f}%)" for field, share in shares.items() if share < HARDLY]
     if rare:
         yield (
             f"the texts hardly ever state {', '.join(rare[:20])} in words that we can find; "
             "--aliases gives other wordings, and --ignore leaves a column out"
         )
-    fields = {"", *(column_key(name.split()[2]) for name, _ in shares)}
+    fields = {"", *map(column_key, shares)}
     if unknown := manifest.task.aliases.keys() - fields:
         yield f"--aliases: no record has the field {', '.join(sorted(unknown)[:20])}"
     if rows := manifest.counts["rows"].dropped.get("no_text"):

@@ -19,7 +19,7 @@ from labeling.records.rotowire.descriptions import FIELDS, label_game, remask
 from pipelines.engine.command import Pipeline
 from pipelines.engine.counts import Count
 from pipelines.tabular.exemplars import RecordFiles, attach_exemplars, find_files, given_exemplars
-from pipelines.tabular.split_files import Part
+from pipelines.tabular.split_files import Part, by_source, read_parts
 
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Written
@@ -46,12 +46,16 @@ def build(root: Root, job: Job, settings: Settings) -> Written:
     game = attrgetter("game.id")
     rows = (
         root
-        | "Read" >> job.read("summaries", parts, _read)
+        | "Read" >> job.read_whole("summaries", by_source(parts), _read_source, limit=job.limit)
         | "One split a game" >> job.grouped("summaries", game, _in_last_split)
         | "Align" >> job.batched("sentences", game, _align, keep_name_only=settings.keep_name_only)
     )
     with_exemplars = attach_exemplars(rows, job, "sentences", settings)
     return with_exemplars | "Write" >> job.write("sentences", RecordExemplar)
+
+
+def _read_source(parts: tuple[Part, ...], limit: int | None) -> Iterator[_Summary | Dropped]:
+    return read_parts(parts, _read, limit)
 
 
 def _read(part: Part) -> Iterator[_Summary | Dropped]:

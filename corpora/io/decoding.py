@@ -8,6 +8,7 @@ import codecs
 import contextlib
 import itertools
 import re
+import sys
 from collections.abc import Iterator, Sequence
 
 from corpora.errors import CorpusError, DamagedInput
@@ -42,6 +43,20 @@ def decode_blocks(
         if block and _first_bad_byte(block) is not None:
             _require_windows_1252(block, name)
         yield None if block is None else normalize_text(decode_utf8(block))
+
+
+def check_encoding(name: str) -> None:
+    """Refuses a value of `--encoding` that names no encoding of text."""
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, UnicodeError):
+        raise CorpusError(f"--encoding: no encoding is called {name!r}") from None
+
+
+def announce_encodings(files: Sequence[File]) -> None:
+    """Tells the user of each encoding but UTF-8 that is chosen for them, before any work."""
+    for message in explain_encodings([file for file in files if not file.encoding]):
+        print(message, file=sys.stderr)
 
 
 def explain_encodings(files: Sequence[File]) -> Iterator[str]:

@@ -8,11 +8,11 @@ import io
 import itertools
 import re
 import statistics
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from corpora.errors import CorpusError, DamagedInput
-from corpora.io.decoding import MAX_LINE, decode_text
+from corpora.io.decoding import MAX_LINE
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows
@@ -37,11 +37,6 @@ class Table:
     columns: tuple[str, ...]  # as written
     rows: Iterator[CsvRow]
 
-    def index(self, column: str) -> int | None:
-        """The position of a column, whatever its letter case and spacing."""
-        keys = [column_key(name) for name in self.columns]
-        return keys.index(column_key(column)) if column_key(column) in keys else None
-
 
 def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
@@ -50,19 +45,6 @@ def column_key(name: str) -> str:
 def count_missing(columns: Iterable[str], wanted: Wanted) -> int:
     keys = set(map(column_key, columns))
     return sum(keys.isdisjoint(map(column_key, names)) for names in wanted)
-
-
-def read_table(content: bytes, name: str, required: Collection[str], encoding: str = "") -> Table:
-    """The table whose header names all the `required` columns."""
-    text = decode_text(content, name, "a CSV file", encoding)
-    table = stream_table(iter([text]), name, [[column] for column in required], len(text))
-    if None in map(table.index, required):
-        first = text.lstrip()[:80].partition("\n")[0]
-        raise CorpusError(
-            f"{name}: found no header with the column {' and '.join(required)}; "
-            f"the file starts with {first!r}"
-        )
-    return table
 
 
 def stream_table(

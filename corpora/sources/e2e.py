@@ -13,6 +13,7 @@ from corpora.io.sheets import Cells, open_sheet
 from corpora.io.tables import column_key, count_missing
 from corpora.rows.drops import Dropped
 from corpora.rows.records import single_token
+from corpora.sources.written_records import parse_brackets
 
 # Fields and values are spelt as Lin et al. spell them. "yes" would be no use to a copying model.
 FIELDS = (
@@ -30,7 +31,6 @@ _RECORD_COLUMNS = ("mr", "meaning_representation")
 _TEXT_COLUMNS = ("ref", "human_reference", "references", "target")
 _CHALLENGE_SET = re.compile(r"challenge_[a-z]+_(sample|scramble)")  # GEM's, of the same rows
 _FIELD_BY_KEY = {column_key(field): field for field in FIELDS}
-_SLOT = re.compile(r"[\s,;]*+([^\[\],]++)\[([^\[\]]*+)\][\s,;]*+")
 
 Record = tuple[tuple[str, str], ...]  # fields with their values
 
@@ -85,13 +85,10 @@ def read_references(file: File, split: str) -> Iterator[Reference | Dropped]:
 @functools.lru_cache(maxsize=8192)  # a record comes with many texts
 def parse_record(written: str) -> Record | None:
     """Reads `name[Loch Fyne], customer rating[low]`. None if anything else is there."""
-    slots, position = [], 0
-    while slot := _SLOT.match(written, position):
-        field = _FIELD_BY_KEY.get(column_key(slot[1]), single_token(slot[1]))
-        if value := single_token(slot[2]):
-            slots.append((field, _VALUES.get((field, value.lower()), value)))
-        position = slot.end()
-    return tuple(slots) if position == len(written) else None
+    if (slots := parse_brackets(written)) is None:
+        return None
+    named = [(_FIELD_BY_KEY.get(column_key(f), single_token(f)), single_token(v)) for f, v in slots]
+    return tuple((f, _VALUES.get((f, value.lower()), value)) for f, value in named if value)
 
 
 def _find_columns(names: Sequence[str], columns: Sequence[str]) -> list[str]:

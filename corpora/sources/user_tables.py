@@ -172,26 +172,43 @@ def field_name(column: str) -> str:
     return "_".join(re.findall(r"[^\s_,;\[\]-]+", column.lower()))
 
 
+def find_roles(
+    names: Mapping[str, Sequence[str]],
+    given: Mapping[str, str | None],
+    columns: Sequence[str],
+    table: object,
+) -> dict[str, str]:
+    """Each role's column, by the first of its `names` that the table has.
+
+    A column that a flag has `given` must be there.
+    """
+    written, found = {_key(column): column for column in reversed(columns)}, {}
+    for role, choices in names.items():
+        if key := next(filter(written.__contains__, map(_key, choices)), None):
+            found[role] = written[key]
+        elif name := given.get(role):
+            raise CorpusError(f"--{role}_column: {table} has no column {name!r}; {it_has(columns)}")
+    return found
+
+
+def it_has(columns: Sequence[str]) -> str:
+    listed = ", ".join(repr(column[:30]) for column in columns[:12]) or "none"
+    return f"it has {listed}{', ...' * (len(columns) > 12)}"
+
+
 class _Roles:
     """A layout, applied to the columns of one file."""
 
     def __init__(self, layout: Layout, columns: Sequence[str], name: str) -> None:
         self.of_records = "description" in layout.named
-        self.present: dict[str, str] = {}
-        self.keys: dict[str, str] = {}
-        written = {_key(column): column for column in reversed(columns)}
-        listed = ", ".join(repr(column[:30]) for column in columns[:12]) or "none"
-        found = f"it has {listed}{', ...' * (len(columns) > 12)}"
-        for role, given in layout.named.items():
-            keys = [_key(each) for each in layout.names(role)]
-            if key := next(filter(written.__contains__, keys), None):
-                self.present[role], self.keys[role] = written[key], key
-            elif given:
-                raise CorpusError(f"--{role}_column: {name} has no column {given!r}; {found}")
-            elif role in USUAL_NAMES:
+        names = {role: layout.names(role) for role in layout.named}
+        self.present, found = find_roles(names, layout.named, columns, name), it_has(columns)
+        for role in names:
+            if role in USUAL_NAMES and role not in self.present:
                 raise CorpusError(f"{name}: no {role} column; {found}; --{role}_column names it")
-            elif keys:
-                self.keys[role] = keys[0]  # in JSON, a later row may have it
+        # In JSON, a later row may have a column that the header lacks.
+        self.keys = {r: _key(self.present.get(r, each[0])) for r, each in names.items() if each}
+        written = set(map(_key, columns))
         for flag, given_names in (("--fields", layout.fields), ("--ignore", layout.ignored)):
             if missing := [each for each in given_names if not _names_any([each], written)]:
                 raise CorpusError(f"{flag}: {name} has no column {missing[0]!r}; {found}")

@@ -24,7 +24,7 @@ def parse_slots(written: str) -> list[Slot] | None:
 
     An act is a slot too. Its name is part of its field, so that records of two acts lie apart.
     """
-    if (bare := _split(_BRACKETED, written)) is not None:
+    if (bare := parse_brackets(written)) is not None:
         return [(field, value) for field, value in bare if value]
     slots = []
     for act, body in (acts := _split(_ACT, written)) or ():
@@ -34,8 +34,13 @@ def parse_slots(written: str) -> list[Slot] | None:
     return acts and slots
 
 
+def parse_brackets(written: str) -> list[Slot] | None:
+    """The first form alone, with its empty values."""
+    return _split(_BRACKETED, written)
+
+
 def _parse_act(body: str) -> list[Slot] | None:
-    if (slots := _split(_BRACKETED, body)) is not None:
+    if (slots := parse_brackets(body)) is not None:
         return [
             (field, each)
             for field, value in slots

@@ -12,7 +12,7 @@ from corpora.io.files import exists, open_file
 from corpora.rows.planned import SPLITS
 from corpora.rows.records import RecordExemplar
 from corpora.store.manifest import Manifest
-from corpora.store.statistics import field_shares
+from corpora.store.statistics import FIELD_FOUND, field_shares
 
 CARD = "README.md"
 MAX_FIELDS = 40  # whose shares a table of figures lists
@@ -67,7 +67,8 @@ def list_funnel(manifest: Manifest) -> Iterator[tuple[str, str, str]]:
 def list_figures(manifest: Manifest) -> Iterator[tuple[str, str, str]]:
     """(name, ours, the paper's) for each figure that either has. The least found fields end it."""
     ours = manifest.statistics.get("figures", {})
-    shares = field_shares(ours) if manifest.kind == RecordExemplar.kind else {}
+    fields = field_shares(ours) if manifest.kind == RecordExemplar.kind else {}
+    shares = dict.fromkeys(map(FIELD_FOUND.format, fields))
     general = [name for name in {**manifest.paper, **ours} if name not in shares]
     for name in [*general, *[*shares][:MAX_FIELDS]]:
         yield name, f"{ours[name]:,}" if name in ours else "", manifest.paper.get(name, "")

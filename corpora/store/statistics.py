@@ -10,6 +10,8 @@ from corpora.hashing import stable_hash
 from corpora.rows.planned import ARGUMENT_STYLES, LENGTH_STYLES
 from corpora.rows.records import is_content
 
+FIELD_FOUND = "% of {} found"  # the name of a figure
+
 # A figure is the mean of the numbers observed under its name, or the size of the union of the sets.
 # A string is a style. Each gets a figure, its percentage, and takes the place of "{}" in the name.
 Observation = tuple[str, float | set[str] | str]
@@ -90,13 +92,14 @@ def record_figures(row: Mapping[str, Any]) -> Iterator[tuple[str, float]]:
     for field, value, found in zip(row["fields"], row["values"], row["found"], strict=True):
         if is_content(field, value):
             yield "% of values found in the text", 100 * found
-            yield f"% of {field} found", 100 * found
+            yield FIELD_FOUND.format(field), 100 * found
 
 
 def field_shares(figures: Mapping[str, float]) -> dict[str, float]:
-    """The figures that give the share found of one field, the lowest first."""
-    names = (name for name in figures if re.fullmatch(r"(?s)% of .* found", name))
-    return {name: figures[name] for name in sorted(names, key=lambda name: (figures[name], name))}
+    """The share of each field's values that was found, the lowest first."""
+    found = (re.fullmatch(FIELD_FOUND.format("(.*)"), name, re.DOTALL) for name in figures)
+    shares = sorted((figures[match[0]], match[1]) for match in found if match)
+    return {field: share for share, field in shares}
 
 
 def _percentages(name: str, counts: Counter[str]) -> dict[str, float]:

@@ -234,6 +234,7 @@ class Pipeline(Generic[S]):
             shards=draft.settings["num_shards"],
             cache=Cache(work, version, run.skip_damaged),
             staging=Staging(work, draft.fingerprint),
+            task=draft.task,
         )
         publisher = Publisher(folder, job.staging, draft, self.card, self.row_type, self.figures)
         written = self.build(root, job, settings) | "Count" >> report_counts()

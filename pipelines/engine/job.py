@@ -15,6 +15,7 @@ import apache_beam as beam
 
 from corpora.hashing import stable_hash
 from corpora.rows.drops import Dropped
+from corpora.store.manifest import Task
 from pipelines.engine import execution, shard_writing
 from pipelines.engine.cache import Cache
 from pipelines.engine.counts import Bulk, is_row
@@ -49,6 +50,7 @@ class Job:
     shards: int | None  # of a table; a `FiledJob` can choose them itself
     cache: Cache
     staging: Staging
+    task: Task = Task()  # as the manifest will have it
     stages: list[str] = field(default_factory=list)  # in the order of the closing table
     steps: dict[str, tuple[str, int]] = field(default_factory=dict)  # label and parts, to display
 

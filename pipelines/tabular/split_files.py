@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 from corpora.errors import CorpusError, DamagedInput
 from corpora.flags import Checked, flag
 from corpora.io.archives import File, list_files, load_each
-from corpora.io.decoding import explain_encodings
+from corpora.io.decoding import announce_encodings, check_encoding
 from corpora.io.files import Source
 from corpora.rows.drops import Damaged, Dropped, Skipped
 from corpora.rows.planned import SPLITS
@@ -26,10 +26,7 @@ class Encoding(Checked):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        try:
-            "a".encode(self.encoding or "utf-8")
-        except (LookupError, UnicodeError):
-            raise CorpusError(f"--encoding: no encoding is called {self.encoding!r}") from None
+        check_encoding(self.encoding)
 
 
 @dataclass(frozen=True)
@@ -107,12 +104,6 @@ def read_parts(
                         break
             except DamagedInput as error:
                 yield cast(Row, Damaged(str(error)))  # the job takes it out of the rows
-
-
-def announce_encodings(files: Sequence[File]) -> None:
-    """Tells the user of each encoding but UTF-8 that is chosen for them, before the job starts."""
-    for message in explain_encodings([file for file in files if not file.encoding]):
-        print(message, file=sys.stderr)
 
 
 def _named(sources: Sequence[Source], split: str, choose: Choose, expected: str) -> list[File]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from corpora.errors import CorpusError, DamagedInput
 from corpora.flags import flag
 from corpora.io.archives import File, load_each
+from corpora.io.decoding import announce_encodings
 from corpora.io.sheets import find_sheets
 from corpora.rows.drops import Dropped
 from corpora.rows.planned import SPLITS
@@ -28,7 +29,7 @@ from corpora.sources.user_tables import (
 )
 from labeling.user_tables import in_one_split, with_own_ids
 from pipelines.engine.inputs import NamedFiles
-from pipelines.tabular.split_files import Encoding, Part, announce_encodings, by_source, read_parts
+from pipelines.tabular.split_files import Encoding, Part, by_source, read_parts
 
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Rows

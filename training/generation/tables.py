@@ -10,7 +10,7 @@ from typing import Any
 from corpora.errors import CorpusError
 from corpora.flags import from_keywords
 from corpora.io.archives import File
-from corpora.io.decoding import explain_encodings
+from corpora.io.decoding import announce_encodings, check_encoding
 from corpora.io.files import absolute_url, find_sources
 from corpora.io.sheets import Cells, open_sheet
 from corpora.io.tables import column_key
@@ -19,7 +19,9 @@ from corpora.sources.user_tables import (
     USUAL_NAMES,
     field_name,
     find_record_column,
+    find_roles,
     is_empty,
+    it_has,
     list_tables,
     split_list,
 )
@@ -100,9 +102,9 @@ def _find_table(request: Generation) -> File:
         raise CorpusError(f"--input: expected one table, but {request.input} holds several")
     if request.output and absolute_url(request.output) == absolute_url(first.source.url):
         raise CorpusError("--output: this is the input; name another file")
-    for message in explain_encodings([] if request.encoding else [first]):
-        print(message, file=sys.stderr)
-    return replace(first, encoding=request.encoding)
+    check_encoding(request.encoding)
+    announce_encodings([file := replace(first, encoding=request.encoding)])
+    return file
 
 
 def _read_table(
@@ -122,16 +124,8 @@ def _read_table(
         given = {}
     elif fields and not given and (column := find_record_column(rows[:20])):
         names["record"] = (column,)
-    keys = {column_key(column) for column in header}
-    roles = {
-        role: key
-        for role, choices in names.items()
-        if (key := next(filter(keys.__contains__, map(column_key, choices)), ""))
-    }
-    found = f"it has {', '.join(repr(column[:30]) for column in header[:12])}"
-    for role, name in named.items():
-        if name and role not in roles:
-            raise CorpusError(f"--{role}_column: {file} has no column {name!r}; {found}")
+    roles = {r: column_key(c) for r, c in find_roles(names, named, header, file).items()}
+    found = it_has(header)
     if fields and not given and "record" not in roles:
         raise CorpusError(f"{file}: no column is one of {', '.join(fields[:30])}; {found}")
     if not fields and not roles.keys() >= {"topic", "keyphrases"}:

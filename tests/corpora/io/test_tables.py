@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from corpora import CorpusError
 from corpora.errors import DamagedInput
-from corpora.io.tables import SEPARATORS, read_table
+from corpora.io.decoding import decode_blocks
+from corpora.io.tables import SEPARATORS, stream_table
 
 ROWS = [("007", "Café Vela; £20, or so"), ("1,200", 'two\nlines, "quoted"'), ("NA", "")]
 
@@ -18,8 +19,13 @@ def saved(rows=ROWS, header=("Code", "Text"), above=(), **dialect):
     return text.getvalue()
 
 
+def read(content):
+    blocks = decode_blocks(iter([content]), "my.csv", "a CSV file")
+    return stream_table(blocks, "my.csv", [["code"], ["text"]])
+
+
 def cells(content):
-    return [row.cells for row in read_table(content, "my.csv", ["code", "text"]).rows]
+    return [row.cells for row in read(content).rows]
 
 
 @pytest.mark.parametrize(
@@ -50,10 +56,8 @@ def test_what_csv_writes_is_read_back(rows, separator):
     assert cells(saved(rows, delimiter=separator).encode()) == rows
 
 
-def test_rows_know_their_lines_and_columns_their_places():
-    table = read_table(saved(above=[("Title",)]).encode(), "my.csv", ["text"])
-    assert [row.line for row in table.rows] == [3, 4, 6]
-    assert (table.index("TEXT"), table.index("price")) == (1, None)
+def test_rows_know_their_lines():
+    assert [row.line for row in read(saved(above=[("Title",)]).encode()).rows] == [3, 4, 6]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +66,6 @@ def test_rows_know_their_lines_and_columns_their_places():
         (b"<!DOCTYPE html><html>Not found", "found an HTML page"),
         (b"\n", "found an empty file"),
         (b"\0\1\2" * 50, "found binary data"),
-        (b"name,text\na,b\n", "no header with the column code and text.*'name,text'"),
     ],
 )
 def test_the_wrong_file_is_named(content, message):
