@@ -10,23 +10,33 @@ import re
 from collections import Counter
 from pathlib import Path
 from statistics import fmean, harmonic_mean
+from urllib.parse import urlsplit
 
+from corpora.hashing import stable_hash
 from corpora.io.files import source_of
 from corpora.sources.crawl import CrawlFile, WebPage, read_crawl
 from labeling.passages.extraction import main_text
 
 
-def main_text_quality(data: Path, name: str) -> dict[str, float]:
+def main_texts(data: Path, name: str) -> dict[str, str]:
     pages = read_crawl(CrawlFile(source_of(str(data / f"crawl/{name}.warc.gz"))))
-    found = {page.url: main_text(page.content)[1] for page in pages if isinstance(page, WebPage)}
-    return quality(found, data, name)
+    return {page.url: main_text(page.content)[1] for page in pages if isinstance(page, WebPage)}
 
 
-def quality(found: dict[str, str], data: Path, name: str) -> dict[str, float]:
+def is_held_out(url: str) -> bool:
+    """Our rules are tuned on the pages of the other half of the hosts."""
+    return stable_hash((urlsplit(url).hostname or "").removeprefix("www.")) % 2 == 1
+
+
+def quality(
+    found: dict[str, str], data: Path, name: str, held_out: bool = False
+) -> dict[str, float]:
     """Precision and recall of runs of four words, as means over pages, and the F1 of those."""
     with gzip.open(data / f"crawl/{name}.gold.jsonl.gz") as file:
         records = [json.loads(line) for line in file]
     gold = {r["url"]: r["text"] if "text" in r else "\n".join(r["paragraphs"]) for r in records}
+    if held_out:
+        gold = {url: text for url, text in gold.items() if is_held_out(url)}
     precisions, recalls = [], []
     for url, text in gold.items():
         ours, theirs = _shingles(found.get(url, "")), _shingles(text)
@@ -48,5 +58,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     for name in ("zyte", "turing"):
-        figures = main_text_quality(data, name)
-        print(name, *(f"{key} {value:.3g}" for key, value in figures.items()), sep="  ")
+        found = main_texts(data, name)
+        for label, held_out in ((name, False), (f"{name}, held out", True)):
+            figures = quality(found, data, name, held_out)
+            print(label, *(f"{key} {value:.3g}" for key, value in figures.items()), sep="  ")

@@ -32,6 +32,7 @@ class WebPage:
     url: str
     content: str
     is_html: bool  # else a WET file's text, which starts with the page's title
+    languages: str = ""  # as the crawler and the server name them, such as "deu,eng de-CH"
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,14 +80,16 @@ def _read_pages(stream: IO[bytes], file: CrawlFile) -> Iterator[WebPage | Droppe
             raise DamagedInput(f"{file.source.url}: the WARC data stops early")
         if not is_page:
             continue
+        identified = record.headers.get("WARC-Identified-Content-Language") or ""
         if not wanted:
             yield Skipped("other_domain")
         elif size > MAX_PAGE_BYTES:
             yield Dropped(url, "too_large")
         elif kind == "conversion":
-            yield WebPage(url, clean_text(block.decode(errors="ignore")), is_html=False)
+            text = clean_text(block.decode(errors="ignore"))
+            yield WebPage(url, text, is_html=False, languages=identified)
         else:
-            yield _read_response(url, block)
+            yield _read_response(url, block, identified)
 
 
 def decode_page(body: bytes, content_type: str) -> str:
@@ -124,10 +127,10 @@ def _is_within(url: str, domains: frozenset[str]) -> bool:
     return any(".".join(labels[start:]) in domains for start in range(-min(len(labels), 16), 0))
 
 
-def _read_response(url: str, block: bytes) -> WebPage | Dropped:
+def _read_response(url: str, block: bytes, identified: str) -> WebPage | Dropped:
     if (parsed := _parse_http(block)) is None:
         return Dropped(url, "malformed")
-    status, content_type, body = parsed
+    status, content_type, language, body = parsed
     if status != 200:
         return Dropped(url, "not_200", str(status))
     media_type = content_type.partition(";")[0].strip().lower()
@@ -136,11 +139,11 @@ def _read_response(url: str, block: bytes) -> WebPage | Dropped:
     if len(body) > MAX_PAGE_BYTES:
         return Dropped(url, "too_large")
     content = clean_text(decode_page(body, content_type)).replace("\ufffd", "")
-    return WebPage(url, content, is_html=True)
+    return WebPage(url, content, is_html=True, languages=f"{identified} {language}".strip())
 
 
-def _parse_http(block: bytes) -> tuple[int, str, bytes] | None:
-    """Status, content type and body.
+def _parse_http(block: bytes) -> tuple[int, str, str, bytes] | None:
+    """Status, content type, language and body.
 
     Common Crawl stores bodies decoded, and renames the headers that would say otherwise to
     X-Crawler-*. Its early crawls kept those headers, so a body that fails to decode is tried as is.
@@ -153,5 +156,6 @@ def _parse_http(block: bytes) -> tuple[int, str, bytes] | None:
             record.parse_http(decoding, max_header_len=1 << 18, quirks_mode=True)
             if (headers := record.http_headers) and headers.status_code:
                 body = record.reader.read(MAX_PAGE_BYTES + 1)
-                return headers.status_code, headers.get("Content-Type") or "", body
+                kind, language = headers.get("Content-Type"), headers.get("Content-Language")
+                return headers.status_code, kind or "", language or "", body
     return None

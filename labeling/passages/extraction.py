@@ -2,8 +2,9 @@
 
 import re
 import warnings
+from typing import Any
 
-from corpora.io.text import clean_text
+from corpora.io.text import clean_text, normalize_text
 from corpora.rows.drops import Dropped, Skipped
 from corpora.rows.passages import Article
 from corpora.sources.crawl import WebPage
@@ -11,6 +12,9 @@ from corpora.sources.wikipedia.dump import Page
 from corpora.sources.wikipedia.wikitext import plain_text
 from corpora.sources.wikipedia.wikitext.lead import unusable_page
 from labeling.passages.inline_html import unwrap_inline_tags
+from labeling.passages.live_blogs import POSTS, better_text, declared_posts
+from labeling.passages.story import plain_story
+from labeling.text.language import is_plainly_english
 
 MIN_LANGUAGE_SAMPLE = 200  # characters; in less, a foreign name can decide
 MIN_WET_WORDS = 10
@@ -58,14 +62,12 @@ def main_text(html: str) -> tuple[str, str]:
     if (tree := trafilatura.load_html(html)) is None:
         return "", ""
     title = tree.xpath("string(//meta[@property='og:title']/@content)") or tree.findtext(".//title")
-    # trafilatura drops these too, but only after it has searched and copied them. It falls back on
-    # JSON-LD, and on the paragraphs that an unclosed tag has swallowed.
-    for element in list(tree.iterdescendants(*_FURNITURE)):
-        if element.get("type") != "application/ld+json" and element.find(".//p") is None:
-            element.drop_tree()
-    unwrap_inline_tags(tree)
-    text = trafilatura.extract(tree, fast=True, include_comments=False) or ""
-    return " ".join(clean_text(title or "").split())[:500], clean_text(text)
+    posts = declared_posts(tree) if POSTS in html else ""
+    if (text := plain_story(tree)) is None:
+        _prune_furniture(tree)
+        unwrap_inline_tags(tree)
+        text = trafilatura.extract(tree, fast=True, include_comments=False) or ""
+    return " ".join(clean_text(title or "").split())[:500], normalize_text(better_text(text, posts))
 
 
 def language(text: str) -> str:
@@ -74,7 +76,15 @@ def language(text: str) -> str:
 
     third = max(len(text) // 3, 500)
     sample = " ".join(text[start : start + 500] for start in (0, third, 2 * third))
-    return str(py3langid.classify(sample)[0])
+    return "en" if is_plainly_english(sample) else str(py3langid.classify(sample)[0])
+
+
+def _prune_furniture(tree: Any) -> None:
+    # trafilatura drops these too, but only after it has searched and copied them. It falls back on
+    # JSON-LD, and on the paragraphs that an unclosed tag has swallowed.
+    for element in list(tree.iterdescendants(*_FURNITURE)):
+        if element.get("type") != "application/ld+json" and element.find(".//p") is None:
+            element.drop_tree()
 
 
 def _wet_text(content: str) -> tuple[str, str]:

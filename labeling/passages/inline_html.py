@@ -1,4 +1,4 @@
-"""Turns the tags inside a page's sentences into plain text, before trafilatura sees them.
+"""Turns the tags inside a page's sentences into plain text, before its main text is read.
 
 trafilatura would delete the words of some, end the line at others, and write 10<sup>6</sup> as 106.
 """

@@ -71,7 +71,11 @@ def prose_sentences(text: str) -> Iterator[str]:
     By rule, as a parser would take a CPU week over 100 million passages.
     """
     for line in _without_table_marks(_unwrapped(text.splitlines())):
-        words, start = _REMAINS.sub(_mend, " ".join(line.split())).split(), 0
+        words, start = line.split(), 0
+        if (
+            "(" in line or ")" in line or "[" in line
+        ):  # the search is slow, and most lines have none
+            words = _REMAINS.sub(_mend, " ".join(words)).split()
         if len(words) < MIN_LINE_WORDS:
             continue
         for end, word in enumerate(words, 1):

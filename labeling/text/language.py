@@ -9,10 +9,17 @@ _ENGLISH = frozenset(
 )
 _ASIDE = re.compile(r'\([^()]*\)|"[^"]*"')
 _ENOUGH = 0.08  # this share of those words settles it
+_PLENTY = 0.12  # with names left in; news has about 0.16, so half a text in English falls short
 _MARGIN = 25  # by which the log-likelihood of another language must exceed that of the expected one
 _SAMPLE = 2000  # characters
 # The identifier confuses these, or has another code for them than spaCy has.
 _KIN = ({"nb", "nn", "no"}, {"bs", "hr", "sr"}, {"id", "ms"}, {"wuu", "yue", "zh"})
+
+
+def is_plainly_english(text: str) -> bool:
+    """A quick test, which spares most English prose the identifier. False says nothing."""
+    words = text.split()
+    return len(words) >= 50 and sum(map(_ENGLISH.__contains__, words)) >= _PLENTY * len(words)
 
 
 def foreign_language(text: str, expected: str = "en") -> str | None:

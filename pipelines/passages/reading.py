@@ -10,6 +10,7 @@ from corpora.sources.crawl import CrawlFile, WebPage, read_crawl
 from corpora.sources.documents import DocumentPart, read_documents
 from corpora.sources.wikipedia.dump import DumpPart, Page, read_pages
 from labeling.passages.extraction import in_english, web_article, wikipedia_article
+from labeling.passages.screening import early_drop
 from labeling.passages.windows import story_key
 from pipelines.engine.counts import Bulk
 
@@ -18,18 +19,22 @@ Part = DumpPart | CrawlFile | DocumentPart
 
 def read_articles(part: Part) -> Iterator[Bulk | Dropped | Skipped | Checksum]:
     for item in _articles(part):
-        yield _keyed(item) if isinstance(item, Article) else item
+        yield keyed(item) if isinstance(item, Article) else item
 
 
 def _articles(part: Part) -> Iterator[Article | Dropped | Skipped | Checksum]:
     if isinstance(part, DumpPart):
         return (wikipedia_article(p) if isinstance(p, Page) else p for p in read_pages(part))
     if isinstance(part, CrawlFile):
-        return (web_article(p) if isinstance(p, WebPage) else p for p in read_crawl(part))
+        return (_screened(p) if isinstance(p, WebPage) else p for p in read_crawl(part))
     return (in_english(a) if isinstance(a, Article) else a for a in read_documents(part))
 
 
-def _keyed(article: Article) -> Bulk:
+def _screened(page: WebPage) -> Article | Dropped:
+    return early_drop(page) or web_article(page)
+
+
+def keyed(article: Article) -> Bulk:
     """The newest revision of a title wins, and the longest copy of a story."""
     if article.source == "wikipedia":
         key, rank = stable_hash("title", article.title), article.revision

@@ -1,30 +1,29 @@
-"""A WARC file of the real news pages, repeated under new addresses."""
+"""A WARC file of the real news pages, each once."""
 
 import gzip
 import io
-import itertools
 from pathlib import Path
 
 GOLD = ("zyte", "turing")  # the samples whose main text is known
 
 
-def warc(folder: Path, data: Path, pages: int) -> None:
-    """`pages.warc.gz`, with a gzip member for each record. First copies keep their addresses."""
+def distinct_pages(folder: Path, data: Path) -> None:
+    """`pages.warc.gz`, with a gzip member for each record."""
     from fastwarc.warc import ArchiveIterator, WarcRecordType
 
-    real = []
+    real = {}
     for name in GOLD:
         content = io.BytesIO(gzip.decompress((data / f"crawl/{name}.warc.gz").read_bytes()))
         for record in ArchiveIterator(content, WarcRecordType.response, parse_http=False):
-            real.append((record.headers["WARC-Target-URI"], record.reader.read()))
+            real[record.headers["WARC-Target-URI"]] = record.reader.read()
     with (folder / "pages.warc.gz").open("wb") as file:
-        for number, (url, block) in zip(range(pages), itertools.cycle(real)):
+        for number, (url, block) in enumerate(real.items()):
             head = [
                 "WARC/1.0",
                 "WARC-Type: response",
                 f"WARC-Record-ID: <urn:page:{number}>",
                 "WARC-Date: 2020-01-01T00:00:00Z",
-                f"WARC-Target-URI: {url if number < len(real) else f'{url}#{number}'}",
+                f"WARC-Target-URI: {url}",
                 "WARC-Identified-Payload-Type: text/html",
                 "Content-Type: application/http; msgtype=response",
                 f"Content-Length: {len(block)}",

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks.main_text import main_text_quality
+from benchmarks.main_text import main_texts, quality
 from corpora.rows.passages import Article
 from corpora.sources.crawl import WebPage
 from corpora.sources.wikipedia.dump import Page
@@ -109,4 +109,9 @@ def test_documents_and_dumps_are_kept_to_english_too():
 
 @pytest.mark.real
 def test_main_text_of_real_pages(data):
-    assert main_text_quality(data, "zyte")["F1"] >= 0.95
+    assert quality(main_texts(data, "zyte"), data, "zyte")["F1"] >= 0.96
+
+
+def test_an_english_opening_does_not_make_a_page_english():
+    page = WebPage("u", html(f"{STORY} {GERMAN * 9}"), is_html=True)
+    assert web_article(page).reason == "not_english"
