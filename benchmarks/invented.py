@@ -8,7 +8,8 @@ from pathlib import Path
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
-from corpora.rows.planned import LENGTH_STYLES, Example, PlannedText, PretrainingText
+from corpora.rows.abstracts import Abstract
+from corpora.rows.planned import LENGTH_STYLES, Example, PretrainingText
 from corpora.rows.records import MASK, Description, RecordExemplar, with_exemplar
 from corpora.store.manifest import Manifest, Task, write_manifest
 from corpora.store.shards import write_shard
@@ -35,14 +36,14 @@ def spell_word(number: int) -> str:
     return "".join(chr(ord("a") + int(digit)) for digit in str(number))
 
 
-def invent_texts() -> Iterator[PlannedText]:
+def invent_texts() -> Iterator[Abstract]:
     """The means of Hua & Wang's Table 1: 60 tokens in 3.2 sentences, and 24 phrases."""
     draw = (words := Words()).draw
     for id in map(str, itertools.count()):
         count = max(round(draw.lognormvariate(1.05, 0.45)), 1)
         bank = tuple(words.take(draw.uniform(1, 4)) for _ in range(5 + 6 * count))
         sentences = tuple(words.take(draw.lognormvariate(2.85, 0.4)) for _ in range(count))
-        yield PlannedText(
+        yield Abstract(
             split="train",
             id=id,
             group=id,
@@ -54,6 +55,9 @@ def invent_texts() -> Iterator[PlannedText]:
             keyphrases=bank,
             plan=tuple(tuple(draw.sample(range(len(bank)), 4)) for _ in range(count)),
             variant="normal",
+            keyphrase_types=("method",) * len(bank),  # these three are for GraphWriter
+            relations=("USED-FOR",) * count,
+            related=tuple((k, k + 1) for k in range(count)),
         )
 
 
@@ -85,7 +89,7 @@ def _invent_descriptions() -> Iterator[Description]:
 def write_corpus(folder: Path, splits: Mapping[str, Sequence[Example]]) -> Path:
     kind = type(splits["train"][0])
     tables = {split: (kind, rows) for split, rows in splits.items()}
-    if kind is PlannedText:
+    if kind is Abstract:
         tables["pretrain"] = PretrainingText, splits["train"]
     shards = [
         write_shard(str(folder), f"{table}/part-00000.parquet", *content)

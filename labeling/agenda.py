@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from corpora.hashing import digest, stable_hash
+from corpora.rows.abstracts import Abstract
 from corpora.rows.drops import Dropped
-from corpora.rows.planned import PlannedText
-from corpora.sources.agenda import MAX_LENGTH, PLACEHOLDER, Paper
+from corpora.sources.agenda import MAX_LENGTH, PLACEHOLDER, Paper, split_relation
 
 # The Penn Treebank's escapes, which the data set's tokeniser left in.
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
@@ -29,7 +29,7 @@ def tokenize_abstract(text: str) -> list[str]:
     return ["''" if token == '"' else token for token in _TOKEN.findall(text)]
 
 
-def plan_abstract(paper: Paper, seed: int) -> PlannedText | Dropped:
+def plan_abstract(paper: Paper, seed: int) -> Abstract | Dropped:
     entities = [unescape_brackets(entity) for entity in paper.entities]
     used = [int(number) for number in PLACEHOLDER.findall(paper.abstract)]
     if not paper.title:
@@ -51,7 +51,9 @@ def plan_abstract(paper: Paper, seed: int) -> PlannedText | Dropped:
     # Cut before the entities are put back, so that a full stop within one ends no sentence.
     templates = list(_sentences(unescape_brackets(paper.abstract).split()))
     sentences = [PLACEHOLDER.sub(lambda m: entities[int(m[1])], each) for each in templates]
-    return PlannedText(
+    types = dict(zip(entities, paper.types, strict=False))
+    triples = sorted({(place[a], name, place[b]) for a, name, b in read_relations(paper)})
+    return Abstract(
         split=paper.split,
         id=paper.id,
         group=group,
@@ -65,7 +67,20 @@ def plan_abstract(paper: Paper, seed: int) -> PlannedText | Dropped:
             tuple(sorted({place[entities[int(n)]] for n in PLACEHOLDER.findall(template)}))
             for template in templates
         ),
+        keyphrase_types=tuple(types[phrase] for phrase in bank) if types else (),
+        relations=tuple(name for _, name, _ in triples),
+        related=tuple((head, tail) for head, _, tail in triples),
     )
+
+
+def read_relations(paper: Paper) -> list[list[str]]:
+    """Those that join two of the paper's entities, each as entity, name and entity."""
+    known = set(filter(None, paper.entities))
+    return [
+        [*map(unescape_brackets, parts)]
+        for parts in map(split_relation, paper.relations)
+        if len(parts) == 3 and known.issuperset(parts[::2])
+    ]
 
 
 def _sentences(tokens: Sequence[str]) -> Iterator[str]:

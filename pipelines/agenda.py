@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING
 from corpora.errors import CorpusError
 from corpora.flags import flag
 from corpora.hashing import stable_hash
+from corpora.rows.abstracts import Abstract
 from corpora.rows.drops import Dropped
-from corpora.rows.planned import PlannedText
 from corpora.sources.agenda import Paper, choose_files, read_papers
 from corpora.store.card import Card
 from corpora.store.manifest import Task
 from corpora.store.statistics import planned_text_figures
-from labeling.agenda import plan_abstract
+from labeling.agenda import plan_abstract, read_relations
 from pipelines.engine.command import Pipeline
-from pipelines.tabular.split_files import Part, SplitFiles, find_parts
+from pipelines.engine.counts import Count
+from pipelines.tabular.split_files import Part, SplitFiles, by_source, find_parts, read_parts
 
 if TYPE_CHECKING:
     from pipelines.engine.graph_types import Root, Written
@@ -34,7 +35,7 @@ def build(root: Root, job: Job, settings: Settings) -> Written:
     parts = find_parts(settings, choose_files, "unprocessed.train.json")
     abstracts = (
         root
-        | "Read" >> job.read("papers", parts, _read)
+        | "Read" >> job.read_whole("papers", by_source(parts), _read, limit=job.limit)
         | "Plan" >> job.grouped("papers", attrgetter("id"), _plan, seed=job.seed)
     )
     if settings.hold_out:
@@ -44,10 +45,10 @@ def build(root: Root, job: Job, settings: Settings) -> Written:
             | "Draw" >> job.share(_draw, count=settings.hold_out, seed=job.seed)
         )
         abstracts |= "Hold out" >> job.each("papers", _hold_out, held=held)
-    return abstracts | "Write" >> job.write("papers", PlannedText)
+    return abstracts | "Write" >> job.write("papers", Abstract)
 
 
-def _training_title(row: PlannedText) -> list[str]:
+def _training_title(row: Abstract) -> list[str]:
     return [row.group] if row.split == "train" else []
 
 
@@ -57,16 +58,20 @@ def _draw(groups: Sequence[str], count: int, seed: int) -> frozenset[str]:
     return frozenset(sorted(set(groups), key=lambda group: stable_hash(seed, group))[:count])
 
 
-def _hold_out(row: PlannedText, held: frozenset[str]) -> Iterator[PlannedText]:
+def _hold_out(row: Abstract, held: frozenset[str]) -> Iterator[Abstract]:
     yield replace(row, split="dev") if row.split == "train" and row.group in held else row
 
 
-def _read(part: Part) -> Iterator[Paper | Dropped]:
-    return read_papers(part.file, part.split)
+def _read(parts: tuple[Part, ...], limit: int | None) -> Iterator[Paper | Dropped]:
+    return read_parts(parts, lambda part: read_papers(part.file, part.split), limit)
 
 
-def _plan(copies: Sequence[Paper], seed: int) -> Iterator[PlannedText | Dropped]:
-    yield plan_abstract(copies[0], seed)
+def _plan(copies: Sequence[Paper], seed: int) -> Iterator[Abstract | Dropped | Count]:
+    paper = max(copies, key=attrgetter("relations", "types"))  # they come in no set order
+    yield plan_abstract(paper, seed)
+    listed, kept = len(paper.relations), len(read_relations(paper))
+    fates = {"read": listed, "kept": kept, "malformed": listed - kept}
+    yield from (Count("relations", fate, items) for fate, items in fates.items() if items)
     yield from (Dropped(copy.id, "duplicate", copy.title) for copy in copies[1:])
 
 
@@ -74,7 +79,7 @@ PIPELINE = Pipeline(
     name="agenda",
     settings=Settings,
     build=build,
-    row_type=PlannedText,
+    row_type=Abstract,
     task=Task(tokenizer="treebank"),
     figures=planned_text_figures,
     card=Card(

@@ -46,6 +46,7 @@ class _System:
     settings: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     decoding: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     run: str = ""  # where it shares another system's
+    on_request: bool = False  # whether it is left out unless --systems names it
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -112,12 +113,13 @@ def _choose_systems(
             del systems[name]
     if unknown := [name for name in comparison.systems if name not in systems]:
         raise CorpusError(f"--systems {unknown[0]}: choose among {', '.join(systems)}")
-    papers = [name for name, system in systems.items() if system.model != "pretrained"]
+    papers = [name for name, system in systems.items() if not system.on_request]
     return [systems[name] for name in dict.fromkeys(comparison.systems or papers)]
 
 
 def _list_systems(corpus: str, manifest: Manifest) -> Iterator[_System]:
     """The rows of the papers' tables that this corpus allows. The first is the one to beat."""
+    pretrained = _System("pretrained", "pretrained", decoding={"rerank": True}, on_request=True)
     if manifest.kind == RecordExemplar.kind:
         yield _System("lstm", "lstm")
         yield _System("no_coverage", "lstm", {"coverage_weight": 0})
@@ -126,7 +128,7 @@ def _list_systems(corpus: str, manifest: Manifest) -> Iterator[_System]:
         yield _System("slot_filling", decoding={"baseline": "slot_filling"})
         yield _System("mast", "mast", {"coverage_weight": 0})
         yield _System("advst", "advst", {"coverage_weight": 0})
-        yield _System("pretrained", "pretrained", decoding={"rerank": True})
+        yield pretrained
         return
     row = next(read_rows(corpus, manifest, "train"))
     yield _System("planner", "planner")
@@ -141,9 +143,17 @@ def _list_systems(corpus: str, manifest: Manifest) -> Iterator[_System]:
     yield _System("retrieval", decoding={"baseline": "retrieval"})
     if row["variant"]:
         yield _System("logregsel", "logregsel")
-    yield _System("pretrained", "pretrained", decoding={"rerank": True})
+    if manifest.task.has_passages:
+        yield _System("two_decoders", "two_decoders")
+    if manifest.task.is_agenda:
+        is_older = "relations" not in row  # whoever asks then hears that it must be rebuilt
+        yield _System("graphwriter", "graphwriter", on_request=is_older)
+        yield _System("no_graph", "graphwriter", {"no_graph": True}, on_request=is_older)
+    yield pretrained
     decoding = {"rerank": True, "oracle_plan": True}
-    yield _System("pretrained_oracle_plan", "pretrained", decoding=decoding, run="pretrained")
+    yield dataclasses.replace(
+        pretrained, name="pretrained_oracle_plan", decoding=decoding, run="pretrained"
+    )
 
 
 def _train_system(

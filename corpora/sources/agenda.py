@@ -18,7 +18,11 @@ MAX_LENGTH = 100_000  # characters of a paper
 PLACEHOLDER = re.compile(r"<[a-z]{1,30}_(\d{1,6})>")
 
 _EXPECTED = "AGENDA's JSON or TSV"
-_TYPES = re.compile(r"<[a-z]+>")
+_TYPES = re.compile(r"<([a-z]+)>")
+_NAMED_RELATION = re.compile(r" -- ([A-Z][A-Z_-]*) -- ")  # between its two entities
+_NUMBERED_RELATION = re.compile(r"(\d{1,6}) ([0-6]) (\d{1,6})")
+# In the order of the data set's relations.vocab, by which the TSV numbers them.
+_RELATIONS = "USED-FOR CONJUNCTION FEATURE-OF PART-OF COMPARE EVALUATE-FOR HYPONYM-OF".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,13 @@ class Paper:
     title: str
     entities: tuple[str, ...]
     abstract: str
+    types: tuple[str, ...] = ()  # one for each entity, or none
+    relations: tuple[str, ...] = ()  # as published: "orchard kernels -- USED-FOR -- parsing"
+
+
+def split_relation(relation: str) -> list[str]:
+    """The first entity, the relation's name and the second entity, if it is well formed."""
+    return _NAMED_RELATION.split(relation)
 
 
 def choose_files(files: Sequence[File]) -> list[File]:
@@ -73,10 +84,21 @@ def _parse_tsv(text: str, name: str) -> Iterator[Any]:
             if len(entities) == len(cells[2].split()) and (not entities or _TYPES.match(cells[2])):
                 papers += 1
                 if any(cells):
-                    yield {"title": cells[0], "entities": entities, "abstract": cells[4]}
+                    paper = {"title": cells[0], "entities": entities, "abstract": cells[4]}
+                    relations = [_name_relation(r, entities) for r in cells[3].split(" ; ") if r]
+                    yield paper | {"types": cells[2], "relations": relations}
                 continue
         if any(cells):
             yield line
+
+
+def _name_relation(relation: str, entities: Sequence[str]) -> str:
+    """The TSV's `0 4 1` as the JSON has it. One that is ill-formed stays as it is."""
+    if numbers := _NUMBERED_RELATION.fullmatch(relation):
+        head, name, tail = map(int, numbers.groups())
+        if max(head, tail) < len(entities):
+            return f"{entities[head]} -- {_RELATIONS[name]} -- {entities[tail]}"
+    return relation
 
 
 def _unquote_cell(cell: str) -> str:
@@ -89,9 +111,14 @@ def _parse_paper(record: Any, split: str) -> Paper | None:
         case {"title": str(title), "entities": list(entities), "abstract": str(abstract)} if all(
             isinstance(entity, str) for entity in entities
         ):
-            title, abstract, *entities = (
-                " ".join(clean_text(text).split()) for text in (title, abstract, *entities)
-            )
+            title, abstract, *entities = map(_tidy, (title, abstract, *entities))
             id = digest(split, title, entities, abstract)[:16]
-            return Paper(split, id, title, tuple(entities), abstract)
+            types, listed = _TYPES.findall(str(record.get("types"))), record.get("relations") or []
+            relations = map(str, listed if isinstance(listed, list) else [listed])
+            graph = (*types,) if len(types) == len(entities) else (), (*map(_tidy, relations),)
+            return Paper(split, id, title, tuple(entities), abstract, *graph)
     return None
+
+
+def _tidy(text: str) -> str:
+    return " ".join(clean_text(text).split())

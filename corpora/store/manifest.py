@@ -59,6 +59,11 @@ class Task:
     max_distance: int | None = None
     own_styles: bool | None = None  # whether the user's rules name the styles
 
+    @property
+    def is_agenda(self) -> bool:
+        """No other corpus has its tokeniser, which an edited copy inherits."""
+        return self.tokenizer == "treebank"
+
 
 # For manifests that were written before they had a task, or a part of it.
 _OLDER_TASKS = {

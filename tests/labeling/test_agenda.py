@@ -16,10 +16,11 @@ RECORD = {
     "entities": ["tide -- table parsing", "hashing", "hashing", "unused thing", "st . harn data"],
     "abstract": "we try <method_1> -lrb- on <material_4> . -rrb- is hashing enough ? "
     "<method_2> helps <task_0>",
+    "types": "<task> <method> <method> <metric> <material>",
+    "relations": ["hashing -- USED-FOR -- tide -- table parsing"] * 2,
 }
-TSV = "\t".join(
-    [RECORD["title"], " ; ".join(RECORD["entities"]), "<task> " * 5, "", RECORD["abstract"], "-1"]
-)
+GRAPH = RECORD["types"], "1 0 0 ; 2 0 0"
+TSV = "\t".join([RECORD["title"], " ; ".join(RECORD["entities"]), *GRAPH, RECORD["abstract"], "-1"])
 
 
 @pytest.fixture
@@ -46,6 +47,26 @@ def test_entities_are_restored_and_the_plan_follows_the_placeholders(read):
         {"hashing", "tide -- table parsing"},
     ]
     assert row.styles == ()
+
+
+def test_types_and_relations_follow_the_shuffled_bank(read):
+    for seed in range(3):
+        row = plan_abstract(*read(TSV), seed=seed)
+        assert row.keyphrase_types[row.keyphrases.index("st . harn data")] == "material"
+        assert row.relations == ("USED-FOR",)
+        assert [row.keyphrases[k] for k in row.related[0]] == ["hashing", "tide -- table parsing"]
+
+
+@pytest.mark.parametrize("graph", [None, 7, "<task>", [7, "hashing -- PART-OF -- nothing"], {}])
+def test_a_faulty_graph_costs_a_paper_neither_its_place_nor_its_id(read, graph):
+    whole, faulty = read(json.dumps([RECORD, RECORD | {"types": graph, "relations": graph}]))
+    row = plan_abstract(faulty, seed=0)
+    assert (row.id, row.keyphrase_types, row.relations, row.related) == (whole.id, (), (), ())
+
+
+def test_a_numbered_relation_that_points_nowhere_is_left_out(read):
+    row = plan_abstract(*read(TSV.replace("1 0 0 ; 2 0 0", "1 0 5 ; 1 7 0 ; x ; 4 6 3")), seed=0)
+    assert row.relations == ("HYPONYM-OF",)
 
 
 def test_json_lines_and_tsv_give_the_same_paper(read):

@@ -1,6 +1,9 @@
+import json
+
 import pandas as pd
 import pytest
 
+import corpora
 from corpora import CorpusError
 from pipelines.agenda import PIPELINE
 from tests.corpora.io.test_archives import PACKERS
@@ -44,3 +47,29 @@ def test_dev_can_be_held_out_of_the_training_file(tmp_path):
     assert (manifest.rows("train"), manifest.rows("dev")) == (papers - 3, 3)
     with pytest.raises(CorpusError, match=f"the training split has {papers} papers"):
         build(tmp_path / "none", *flags, "--hold_out", papers)
+
+
+def test_a_relation_without_its_entities_is_counted(tmp_path):
+    paper = json.loads((SAMPLES / "agenda/unprocessed.val.json").read_text())[0]
+    paper["relations"].append("ranking error -- PART-OF -- nothing")
+    (file := tmp_path / "papers.json").write_text(json.dumps([paper]))
+    counts = build(tmp_path / "out", "--train", file).counts["relations"]
+    assert (counts.read, counts.kept, counts.dropped) == (2, 1, {"malformed": 1})
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "message"),
+    [
+        ("related", [[0, 99]], "does not join two phrases"),
+        ("related", [[0]], "does not join two phrases"),
+        ("relations", [], "related and relations of different lengths"),
+        ("keyphrase_types", ["task"], "keyphrase_types and keyphrases of different lengths"),
+    ],
+)
+def test_an_edit_keeps_the_graph_and_checks_it(sample, tmp_path, column, cell, message):
+    frame = pd.read_parquet(f"{sample('agenda')}/dev")
+    corpora.write(tmp_path / "same", {"dev": frame}, like=sample("agenda"))
+    assert pd.read_parquet(tmp_path / "same/dev").equals(frame)
+    frame[column] = [cell] * len(frame)
+    with pytest.raises(CorpusError, match=message):
+        corpora.write(tmp_path / "wrong", {"dev": frame}, like=sample("agenda"))

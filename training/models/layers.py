@@ -53,6 +53,18 @@ class BiLSTM(nn.Module):
         return torch.cat([ahead, take(back, mirror)], -1), final
 
 
+def start_beams(lstm: LSTM, summary: Tensor) -> State:
+    """A state [B, 1, layers, H] with the summary [B, H] in each layer, and empty cells."""
+    hidden = summary[:, None, None].expand(-1, 1, lstm.num_layers, -1)
+    return hidden, torch.zeros_like(hidden)
+
+
+def follow_text(lstm: LSTM, inputs: Tensor, state: Sequence[Tensor]) -> Tensor:
+    """The outputs [B, T, H] for whole texts [B, T, E], from what `start_beams` gave."""
+    outputs: Tensor = lstm(inputs, [part[:, 0].transpose(0, 1).contiguous() for part in state])[0]
+    return outputs
+
+
 def step_beams(lstm: LSTM, inputs: Tensor, state: Sequence[Tensor]) -> tuple[Tensor, State]:
     """One step for beams [B, K, E], whose state is kept as search wants it: [B, K, layers, H]."""
     beams = inputs.shape[:2]

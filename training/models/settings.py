@@ -83,6 +83,12 @@ class Seq2SeqSettings(TextSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class GraphSettings(TextSettings):
+    graph_layers: int = flag("blocks of attention over the graph", 2, minimum=1)
+    no_graph: bool = flag("read the entities without their relations", False)
+
+
+@dataclass(frozen=True, kw_only=True)
 class EncoderSettings(TextSettings):
     """What the planner shares with the language model that it may start from."""
 

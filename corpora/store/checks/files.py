@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from corpora.errors import CorpusError
 from corpora.io.files import exists, list_folder, open_file
+from corpora.rows.abstracts import Abstract
 from corpora.rows.arguments import Argument
 from corpora.rows.drops import Dropped
 from corpora.rows.passages import INDEX, PASSAGES, TITLES, Passage, Title
@@ -29,7 +30,8 @@ def row_types(manifest: Manifest) -> dict[str, type[Any]]:
     """The declared row of each table that a corpus of this kind has, or may have."""
     if manifest.kind == Passage.kind:
         return {PASSAGES: Passage, **_OTHER_TABLES}
-    planned = Argument if manifest.task.has_passages else PlannedText
+    task = manifest.task
+    planned = Argument if task.has_passages else Abstract if task.is_agenda else PlannedText
     for row_type in (planned, RecordExemplar):
         if manifest.kind == row_type.kind:
             return {**dict.fromkeys(SPLITS, row_type), **_OTHER_TABLES}

@@ -61,6 +61,19 @@ def _plan_faults(row: Row, task: Task) -> Iterator[str]:
     if task.has_passages:
         yield from _length_faults(row, "sentences", "style_rules")
         yield from _length_faults(row, "passages", "passage_stances")
+    if task.is_agenda:
+        yield from _graph_faults(row)
+
+
+def _graph_faults(row: Row) -> Iterator[str]:
+    """An older corpus has none of these columns, and an edited one may lack some."""
+    if row.get("keyphrase_types"):
+        yield from _length_faults(row, "keyphrases", "keyphrase_types")
+    related, bank = row.get("related", ()), range(len(row["keyphrases"]))
+    if len(related) != len(row.get("relations", ())):
+        yield "with related and relations of different lengths"
+    if not all(len(pair) == 2 and pair[0] in bank and pair[1] in bank for pair in related):
+        yield "with a relation that does not join two phrases of the bank"
 
 
 def _record_faults(row: Row, nearest: float, farthest: float) -> Iterator[str]:

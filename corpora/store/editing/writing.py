@@ -15,6 +15,7 @@ from corpora.errors import CorpusError
 from corpora.hashing import digest
 from corpora.io.archives import parse_split
 from corpora.io.files import absolute_url
+from corpora.rows.abstracts import Abstract
 from corpora.rows.arguments import Argument
 from corpora.rows.planned import ARGUMENT_STYLES, LENGTH_STYLES, SPLITS, PlannedText
 from corpora.rows.records import RecordExemplar
@@ -33,6 +34,7 @@ from corpora.store.shards import read_rows, schema_of, write_table
 _Part = tuple[str, frames.Columns]  # a table's name, and some of its rows
 _FIGURES: dict[type[Any], statistics.Figures] = {
     PlannedText: statistics.planned_text_figures,
+    Abstract: statistics.planned_text_figures,
     Argument: statistics.argument_figures,
     RecordExemplar: statistics.record_figures,
 }
@@ -144,7 +146,7 @@ def _make_tables(
     pieces: dict[str, list[pa.Table]] = {name: [] for name in (*SPLITS, "pretrain")}
     derived = exemplars.DERIVED if row_type is RecordExemplar else ()
     for name, columns in parts:
-        if row_type is PlannedText and "passages" in columns:
+        if row_type in (PlannedText, Abstract) and "passages" in columns:
             raise CorpusError(f"{name}: models would read the column passages; rename it")
         if any(map(len, columns.values())):
             pieces[name].append(frames.make_table(name, columns, types[name], derived))

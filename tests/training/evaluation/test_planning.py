@@ -137,7 +137,11 @@ def compared(corpus, folder, *flags):
 @pytest.mark.slow
 def test_one_command_gives_the_table_of_arguments(sample, tmp_path, capsys):
     systems = "planner oracle_plan no_style no_passages no_checklist seq2seq seq2seq_no_copy"
-    assert compared(sample("arguments"), tmp_path) == [*systems.split(), "retrieval"]
+    assert compared(sample("arguments"), tmp_path) == [
+        *systems.split(),
+        "retrieval",
+        "two_decoders",
+    ]
     assert "the realizer's lower layer and" in capsys.readouterr().out
 
 

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from training.models.imitation.imitator import Encoded, Imitator, Memory
 from training.models.imitation.records import Texts
-from training.models.layers import LSTM, BiLSTM, log_attention
+from training.models.layers import LSTM, BiLSTM, log_attention, start_beams
 from training.models.search import Tensors
 from training.models.settings import RecordSettings
 from training.models.vocabulary import Vocabulary
@@ -32,8 +32,7 @@ class LSTMImitator(Imitator):
         return self.w_a(states), states, summary
 
     def first_state(self, memory: Memory) -> Tensors:
-        hidden = memory.summary[:, None, None].expand(-1, 1, self.settings.layers, -1)
-        return hidden, torch.zeros_like(hidden)  # [B, K, layers, H]
+        return start_beams(self.decoder, memory.summary)
 
     def decode(self, memory: Memory, inputs: Tensor, state: Tensors) -> tuple[Tensor, Tensors]:
         """Luong attention without input feeding, so a whole text goes through one fused kernel."""

@@ -215,6 +215,11 @@ def unknown_words(row: Row, vocabulary: Vocabulary, settings: TextSettings) -> l
     return list(unknown)
 
 
+def join_sentences(sentences: Iterable[Iterable[int]]) -> list[int]:
+    """The ids of a text that has no plan to end it: its last sentence ends with END."""
+    return [*[id for sentence in sentences for id in (*sentence, SENTENCE_END)][:-1], END]
+
+
 def check_plan(row: Row) -> None:
     count = len(row["sentences"])
     if len(row["plan"]) != count or len(row["styles"]) not in (0, count):

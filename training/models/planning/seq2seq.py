@@ -10,9 +10,11 @@ from training.models.interface import Loss, Row
 from training.models.layers import (
     LSTM,
     BiLSTM,
+    follow_text,
     log_attention,
     log_copied,
     log_mixture,
+    start_beams,
     step_beams,
     unpadded,
 )
@@ -52,16 +54,15 @@ class Seq2Seq(Writer):
         variant = self.variant(batch.variant).unsqueeze(1)
         inputs = self.embedding(source) + self.role(roles) + variant
         states, summary = self.encoder(inputs, source != PAD)
-        hidden = summary[:, None, None].expand(-1, 1, self.settings.layers, -1)
-        return (source, roles, states, self.w_a(states), variant), (hidden, hidden * 0)
+        fixed = source, roles, states, self.w_a(states), variant
+        return fixed, start_beams(self.decoder, summary)
 
     def forward(self, batch: Batch, step: int | None = None) -> dict[str, Loss]:
         fixed, state = self.start(batch)
         source, variant, real = fixed[0], fixed[-1], batch.real_tokens
         previous = F.pad(batch.target[:, :-1], (1, 0), value=START)
         target = batch.target.masked_fill(F.pad(batch.target[:, 1:], (0, 1)) == PAD, END)
-        first = tuple(part[:, 0].transpose(0, 1).contiguous() for part in state)
-        z, _ = self.decoder(self.dropout(self.embedding(previous)) + variant, first)
+        z = follow_text(self.decoder, self.dropout(self.embedding(previous)) + variant, state)
         features, attention = self._attend(fixed, z)
         features, wanted = unpadded(features, real), unpadded(target, real)
         logits = self._logits(features)

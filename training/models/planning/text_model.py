@@ -5,7 +5,7 @@ import sys
 from abc import abstractmethod
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -17,11 +17,11 @@ from training.console import gather_in_order, print_line
 from training.device import decoding_with, move_batch
 from training.models.batching import by_length
 from training.models.casing import index_spellings, restore_case
-from training.models.interface import Model, Row, Written
+from training.models.interface import Examples, Model, Row, Written
 from training.models.layers import WordEmbedding
 from training.models.planning import examples
 from training.models.planning.decoding import Draft, find_spellings, finish_text, search_sentences
-from training.models.planning.examples import Batch, PlannedExamples, unknown_words
+from training.models.planning.examples import PlannedExamples, unknown_words
 from training.models.planning.variants import variant_scheme
 from training.models.ranking import gather_best, rank_candidates
 from training.models.search import Tensors
@@ -46,7 +46,7 @@ class TextModel(Model):
     def build_vocabulary(rows: Iterable[Row], settings: TextSettings) -> Vocabulary:
         return examples.build_vocabulary(rows, settings)
 
-    def examples(self, rows: Iterable[Row]) -> PlannedExamples:
+    def examples(self, rows: Iterable[Row]) -> Examples:
         return PlannedExamples(rows, self.vocabulary, self.settings)
 
     @torch.no_grad()
@@ -93,7 +93,7 @@ class TextModel(Model):
                 yield from zip(places.tolist(), drafts, strict=True)
 
     def draft_batch(
-        self, batch: Batch, rows: Sequence[Row], decoding: PlannedDecoding
+        self, batch: Any, rows: Sequence[Row], decoding: PlannedDecoding
     ) -> list[list[Draft]]:
         """Each model that writes has its own."""
         raise NotImplementedError
@@ -123,13 +123,17 @@ class Writer(TextModel):
     def advance(self, fixed: Tensors, state: Tensors, previous: Tensor) -> tuple[Tensor, Tensors]:
         """The chances [B, K, V + N] of the word after `previous` [B, K], as `next_words` gives."""
 
+    def list_copied(self, row: Row) -> list[str]:
+        """What the ids past the vocabulary stand for in this row."""
+        return unknown_words(row, self.vocabulary, self.settings)
+
     def search(
         self, fixed: Tensors, state: Tensors, rows: Sequence[Row], decoding: PlannedDecoding
     ) -> list[list[list[str]]]:
         """For each row, the sentences of each of its beams."""
         found, texts = search_sentences(self.advance, fixed, state, decoding), []
         for row, beams in zip(rows, found, strict=True):
-            words = (*self.vocabulary.words, *unknown_words(row, self.vocabulary, self.settings))
+            words = (*self.vocabulary.words, *self.list_copied(row))
             texts.append(
                 [[" ".join(words[i - SPECIALS] for i in ids) for ids in beam] for beam in beams]
             )
