@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from corpora.commands.folders import check_output, filled_tables
 from corpora.commands.prompts import as_chat, as_pair
-from corpora.commands.safe_text import escape_text
+from corpora.display.safe_text import escape_text
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
 from corpora.io.files import exists, locate, remove, write_atomically

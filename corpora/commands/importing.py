@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from corpora.commands.safe_text import escape_text
+from corpora.display.safe_text import escape_text
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
 from corpora.io.archives import parse_split

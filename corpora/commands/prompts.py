@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from corpora.commands.highlights import spell_bank
+from corpora.display.highlights import spell_bank
 from corpora.rows.records import RecordExemplar, write_values
 from corpora.store.manifest import Manifest
 

@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import jinja2
-from markupsafe import Markup
-
-from corpora.commands import highlights
 from corpora.commands.distributions import measure_distributions
 from corpora.commands.folders import check_output, filled_tables
-from corpora.commands.safe_text import escape_text
+from corpora.display.pages import write_page
+from corpora.display.safe_text import escape_text
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
-from corpora.io.files import exists, locate, write_atomically
+from corpora.io.files import exists, locate
 from corpora.rows.passages import PASSAGES, Passage
 from corpora.rows.planned import SPLITS
 from corpora.rows.records import RecordExemplar
@@ -41,28 +38,9 @@ def run(corpus: str, settings: Settings) -> None:
     fs, path = locate(settings.output)
     if settings.output.endswith("/") or (exists(settings.output) and fs.isdir(path)):
         raise CorpusError(f"--output: {settings.output} is a folder; name a file")
-    page = _load_template().render(_gather_content(corpus, manifest, settings))
-    with write_atomically(settings.output) as file:
-        file.write(page.encode())
+    content = _gather_content(corpus, manifest, settings)
+    write_page(settings.output, "corpora.commands", "report.html", content)
     print(f"Wrote {escape_text(settings.output)}")
-
-
-def _load_template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("corpora.commands", "page"),
-        autoescape=True,
-        finalize=lambda value: value if isinstance(value, Markup) else escape_text(value),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"number": "{:,}".format, "percent": "{:.1%}".format}
-    environment.globals |= {
-        "mark_sentences": highlights.mark_sentences,
-        "mark_sides": highlights.mark_sides,
-        "list_unselected": highlights.list_unselected,
-    }
-    return environment.get_template("report.html")
 
 
 def _gather_content(corpus: str, manifest: Manifest, settings: Settings) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from corpora.commands.folders import filled_tables
-from corpora.commands.highlights import Piece, Side, list_unselected, mark_sentences, mark_sides
-from corpora.commands.safe_text import escape_text, new_console, new_table, style_text
+from corpora.display.highlights import Piece, Side, list_unselected, mark_sentences, mark_sides
+from corpora.display.safe_text import escape_text, new_console, new_table, style_text
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
 from corpora.rows.passages import TITLES

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rich.table import Table
 
-from corpora.commands.safe_text import new_console, new_table, style_text
+from corpora.display.safe_text import new_console, new_table, style_text
 from corpora.flags import Checked, flag
 from corpora.store.card import list_figures, list_funnel, list_overlap
 from corpora.store.corpus import load

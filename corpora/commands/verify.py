@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from corpora.commands.safe_text import escape_text, new_console, style_text
+from corpora.display.safe_text import escape_text, new_console, style_text
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
 from corpora.store.checks.findings import Finding

@@ -7,9 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from corpora.rows.records import MASK
+from corpora.rows.records import MASK, write_values
 
-Mark = Literal["", "exact", "loose"]  # loose: a word of a keyphrase, or a value in other words
+# loose: a word of a keyphrase, or a value in other words. invented: what the input does not hold
+Mark = Literal["", "exact", "loose", "invented"]
+Span = tuple[int, int, Mark]  # of characters
+
 _ALIGNED = 500  # tokens. In a longer text only verbatim values are marked: aligning can be cubic
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|s|e|y)$")
 _FUNCTION_WORDS = re.compile(
@@ -35,7 +38,7 @@ class MarkedSentence:
 class Entry:
     field: str
     value: str
-    found: bool
+    found: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +50,51 @@ class Side:
     masked: str
 
 
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """What a text is written for: a topic, or else a record and an exemplar."""
+
+    title: str = ""
+    body: str = ""  # of a post, below its title
+    variant: str = ""
+    record: Sequence[Entry] = ()
+    exemplar: str = ""
+
+
+def read_prompt(row: Mapping[str, Any]) -> Prompt:
+    if "topic" in row:
+        title, _, body = row["topic"].partition("\n")
+        return Prompt(title, body.strip(), row["variant"])
+    exemplar = row.get("exemplar_text") or row["exemplar_tokens"].replace("_", " ")
+    return Prompt(record=list_entries(row), exemplar=exemplar)
+
+
+def list_entries(row: Mapping[str, Any]) -> list[Entry]:
+    """The record as a person writes it. Where it has several subjects, a field names its own."""
+    several, entries = len(set(row["entities"])) > 1, []
+    columns = row["entities"], row["fields"], row["values"], write_values(row)
+    for entity, field, value, written in zip(*columns, strict=True):
+        label = f"{entity}: {field}" if several and entity != value else field
+        entries.append(Entry(label.replace("_", " "), written))
+    return entries
+
+
+def cut_pieces(text: str, spans: Iterable[Span]) -> list[Piece]:
+    """Plain text in pieces that keep its spaces. Of spans that overlap, the first one wins."""
+    owners: list[Span] = [(0, 0, "")] * len(text)
+    for start, end, mark in reversed([*spans]):
+        owners[start:end] = [(start, end, mark)] * (end - start)
+    runs = itertools.groupby(zip(owners, text, strict=True), lambda pair: pair[0])
+    return [Piece("".join(letter for _, letter in run), owner[2]) for owner, run in runs]
+
+
 def mark_sentences(row: Mapping[str, Any]) -> list[MarkedSentence]:
     """A faulty plan is shown as it is: people look up the rows that `verify` names."""
     bank, written = dict(enumerate(row["keyphrases"])), dict(enumerate(spell_bank(row)))
     sentences = []
     for text, plan, style in itertools.zip_longest(row["sentences"], row["plan"], row["styles"]):
-        pieces = _mark_phrases(text or "", (bank[index] for index in plan or () if index in bank))
+        tokens, selected = (text or "").split(), (bank[k] for k in plan or () if k in bank)
+        pieces = _join_pieces(tokens, find_phrases(tokens, selected))
         phrases = [written.get(index, f"(no keyphrase {index})") for index in plan or ()]
         sentences.append(MarkedSentence(style or "", pieces, phrases))
     return sentences
@@ -83,9 +125,11 @@ def _mark_side(row: Mapping[str, Any], prefix: str, found: Sequence[bool]) -> Si
     return Side(entries, _mark_values(tokens.split(), masked.split(), values), masked)
 
 
-def _mark_phrases(sentence: str, phrases: Iterable[str]) -> list[Piece]:
-    """Arguments select a phrase by a shared lemma, which a shared stem stands for here."""
-    tokens = sentence.split()
+def find_phrases(tokens: Sequence[str], phrases: Iterable[str]) -> list[tuple[Mark, int]]:
+    """For each token its mark, and a number that the tokens of one phrase share.
+
+    Arguments select a phrase by a shared lemma, which a shared stem stands for here.
+    """
     lower = [token.lower() for token in tokens]
     # Each phrase is a piece of its own, unless it overlaps another.
     owners: list[tuple[Mark, int]] = [("", 0)] * len(tokens)
@@ -100,7 +144,7 @@ def _mark_phrases(sentence: str, phrases: Iterable[str]) -> list[Piece]:
     for at, word in enumerate(lower):
         if not owners[at][0] and _stem(word) in stems and not _FUNCTION_WORDS.fullmatch(word):
             owners[at] = ("loose", 0)
-    return _join_pieces(tokens, owners)
+    return owners
 
 
 def _mark_values(tokens: list[str], masked: list[str], values: Iterable[str]) -> list[Piece]:
