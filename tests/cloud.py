@@ -19,16 +19,17 @@ class _Server(socketserver.TCPServer):
 # The port is ours from the start, and refuses connections until a test asks for a bucket.
 _SERVER = _Server(("127.0.0.1", 0), None, bind_and_activate=False)
 _SERVER.server_bind()
-os.environ.update(
-    STORAGE_EMULATOR_HOST=f"http://127.0.0.1:{_SERVER.server_address[1]}",
-    FSSPEC_GS_TOKEN="anon",
-    FSSPEC_GCS_TOKEN="anon",
+VARIABLES = {
+    "STORAGE_EMULATOR_HOST": f"http://127.0.0.1:{_SERVER.server_address[1]}",
+    "FSSPEC_GS_TOKEN": "anon",
+    "FSSPEC_GCS_TOKEN": "anon",
     # Without these three, libraries would ask a metadata address who and where they are.
-    GCSFS_NO_TELEMETRY="1",
-    NO_GCE_CHECK="true",
-    AWS_EC2_METADATA_DISABLED="true",
-    GCSFS_EXPERIMENTAL_ZB_HNS_SUPPORT="false",  # it needs gRPC, which the emulator lacks
-)
+    "GCSFS_NO_TELEMETRY": "1",
+    "NO_GCE_CHECK": "true",
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "GCSFS_EXPERIMENTAL_ZB_HNS_SUPPORT": "false",  # it needs gRPC, which the emulator lacks
+}
+os.environ.update(VARIABLES)
 fsspec.config.set_conf_env(fsspec.config.conf)  # fsspec read the variables when it was imported
 
 
@@ -52,6 +53,12 @@ def serve_bucket():
     bucket = Bucket(f"gs://{name}")
 
     class Handler(RequestHandler):
+        def do_DELETE(self):
+            if "upload_id=" in self.path:  # the emulator cannot cancel an upload; Google says 499
+                self.send_error(499)
+            else:
+                super().do_DELETE()
+
         def log_request(self, *_):
             bucket.requests.append(f"{self.command} {unquote(self.path)}")
 

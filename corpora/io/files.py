@@ -178,7 +178,8 @@ def write_atomically(url: str) -> Iterator[IO[bytes]]:
             with upload:
                 yield upload
         except BaseException:
-            upload.discard()
+            with contextlib.suppress(Exception):  # it must not hide the error that stopped us
+                upload.discard()
             raise
         upload.commit()
         return

@@ -1,9 +1,12 @@
 """Inputs in an emulated gs:// bucket."""
 
+import random
+
 import pytest
 
+from corpora import CorpusError
 from corpora.io import files
-from corpora.io.files import copy_file, find_sources, locate, source_of
+from corpora.io.files import copy_file, exists, find_sources, locate, source_of, write_atomically
 
 DUMPS = {f"dump-{number:02}.xml": f"<page>{number:02}</page>".encode() for number in range(12)}
 
@@ -65,3 +68,26 @@ def test_a_file_is_copied_to_a_store_and_back(bucket, tmp_path):
     copy_file(str(tmp_path / "here"), f"{bucket.url}/there")
     copy_file(f"{bucket.url}/there", str(tmp_path / "back"))
     assert (tmp_path / "back").read_bytes() == b"text"
+
+
+@pytest.mark.parametrize("size", [0, 1 << 18, (1 << 18) + 1, (6 << 20) + 1])
+def test_an_upload_of_one_chunk_or_of_several_appears_whole_at_its_end(bucket, size):
+    content, (fs, path) = random.Random(0).randbytes(size), locate(url := f"{bucket.url}/file")
+    with write_atomically(url) as file:
+        file.write(content)
+        assert not exists(url)
+    assert fs.cat_file(path) == content
+
+
+@pytest.mark.parametrize("can_cancel", [True, False])
+def test_a_stopped_upload_leaves_nothing_and_keeps_its_error(bucket, monkeypatch, can_cancel):
+    def lose_the_network():
+        raise ConnectionError
+
+    with pytest.raises(CorpusError, match="cause"), write_atomically(f"{bucket.url}/a") as file:
+        file.write(bytes(1 << 19))
+        if not can_cancel:
+            monkeypatch.setattr(file, "discard", lose_the_network)
+        raise CorpusError("the cause")
+    assert any(each.startswith("DELETE") for each in bucket.requests) == can_cancel
+    assert not exists(f"{bucket.url}/a")
