@@ -10,6 +10,8 @@ import csv
 import hashlib
 import importlib.metadata
 import io
+import itertools
+import tomllib
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
@@ -33,7 +35,7 @@ def write_wheel(folder: Path, extras: Collection[str], resources: Iterable[Resou
             "corpusloom is not installed: run pip install -e '.[gcp]' in its folder"
         ) from None
     metadata = ["Metadata-Version: 2.1", "Name: corpusloom", f"Version: {ours.version}"]
-    metadata += [f"Requires-Dist: {pin}" for pin in _pinned(ours.requires or [], extras)]
+    metadata += [f"Requires-Dist: {pin}" for pin in _pinned(_requirements(ours, extras), extras)]
     name = f"corpusloom-{ours.version}"
     contents = {member: path.read_bytes() for member, path in _files(resources)}
     contents[f"{name}.dist-info/METADATA"] = "\n".join([*metadata, ""]).encode()
@@ -55,6 +57,16 @@ def _files(resources: Iterable[Resource]) -> Iterator[tuple[str, Path]]:
     for resource in resources:
         for name, path in files_of(resource):
             yield f"labeling/{PACKED}/{resource.name}/{name}", path
+
+
+def _requirements(ours: importlib.metadata.Distribution, extras: Collection[str]) -> list[str]:
+    """A checkout's own list comes first: its code moves on, and what pip has recorded does not."""
+    with contextlib.suppress(FileNotFoundError):
+        project = tomllib.loads((PACKAGES / "pyproject.toml").read_text("utf-8")).get("project", {})
+        if project.get("name") == ours.name:
+            more = (project["optional-dependencies"][extra] for extra in sorted(extras))
+            return list(itertools.chain(project["dependencies"], *more))
+    return ours.requires or []
 
 
 def _pinned(requirements: Iterable[str], extras: Collection[str]) -> Iterator[Requirement]:
