@@ -1,5 +1,6 @@
 """A command as a Dataflow job: the flags that it needs, its workers, and its submission."""
 
+import contextlib
 import dataclasses
 import logging
 import re
@@ -14,15 +15,17 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.options.pipeline_options import DebugOptions, SetupOptions, WorkerOptions
 from apache_beam.runners.dataflow.dataflow_runner import DataflowRuntimeException
+from apache_beam.runners.runner import PipelineState
 
 from corpora.errors import CorpusError, require_extra
+from corpora.io.files import exists
 from corpora.store.folder import claim_folder, take_over
 from corpora.store.manifest import CorpusInput
 from labeling.resources import Resource
 from pipelines.engine.inputs import Files
 from pipelines.engine.job import Job
 from pipelines.engine.progress import watching
-from pipelines.engine.runners.launch import wait_for
+from pipelines.engine.runners.launch import find_user_error
 from pipelines.engine.runners.wheel import write_wheel
 
 _EXAMPLE = {
@@ -32,7 +35,8 @@ _EXAMPLE = {
     "temp_location": "gs://BUCKET/tmp",
 }
 _CONSOLE = "https://console.cloud.google.com/dataflow/jobs"
-_GCS_FOLDER = re.compile(r"gs://[a-z0-9][-_a-z0-9.]+[a-z0-9]/.+")
+_GCS_FOLDER = re.compile(r"(gs://[a-z0-9][-_a-z0-9.]+[a-z0-9])/.+")
+_RAISED = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)
 _IMAGE = {"sdk_container_image": "us-central1-docker.pkg.dev/PROJECT/REPOSITORY/corpusloom"}
 
 # Each vCPU gets a process with a spaCy model of its own. For retrieval it also holds a JVM of
@@ -74,23 +78,27 @@ class Dataflow:
             self._submit(root)
             print("Dry run: Beam accepts the job. Nothing was submitted or written.")
             return False
+        self._require_buckets()
         claim_folder(folder)
         result = self._submit(root)
-        take_over(folder, job.staging.run)  # only now, or a refused job would oust a running one
         page = (
             f"{_CONSOLE}/{self.flags['region']}/{result.job_id()}?project={self.flags['project']}"
         )
         print(f"Submitted {page}", file=sys.stderr)
-        try:
-            with watching(job.cache.work, job.steps):
-                wait_for(lambda: result)
-        except DataflowRuntimeException as error:
-            raise CorpusError(f"the job failed; its logs are at {page}") from error
-        except (KeyboardInterrupt, AssertionError) as error:  # Beam's, when it loses sight of a job
-            raise CorpusError(
-                f"stopped watching; the job goes on, and publishes: {page}"
-            ) from error
+        take_over(folder, job.staging.run)  # only now, or a refused job would oust a running one
+        job.cache.drop_other_versions()
+        if "no_wait_until_finish" in self.flags:
+            print(f"The job will write {folder}. After that, the same command shows its counts.")
+            return False
+        with watching(job.cache.work, job.steps):
+            _wait(result, page)
         return True
+
+    def _require_buckets(self) -> None:
+        """Beam would try a mistyped bucket again and again, for some eight minutes."""
+        for name in ("temp_location", "staging_location"):
+            if (found := _GCS_FOLDER.fullmatch(self.flags.get(name, ""))) and not exists(found[1]):
+                raise CorpusError(f"--{name}: there is no bucket {found[1]} that you can read")
 
     def _submit(self, root: beam.Pipeline) -> Any:
         from apache_beam.runners.dataflow.internal.apiclient import DataflowJobAlreadyExistsError
@@ -100,18 +108,18 @@ class Dataflow:
         self._size_workers(root.options)
         extras = {"gcp", "retrieval"} if self.needs_java else {"gcp"}
         resources = [resource for resource in self.resources if resource.in_wheel]
-        stager = logging.getLogger("apache_beam.runners.portability.stager")
-        with tempfile.TemporaryDirectory() as folder:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            # Beam warns that any wheel may not suit its workers. Ours is pure Python.
+            _muted("portability.stager", r"corpusloom-.*binary-compatible"),
+        ):
             wheel = write_wheel(Path(folder), extras, resources)
             setup = root.options.view_as(SetupOptions)
             setup.extra_packages = [*(setup.extra_packages or []), str(wheel)]
-            stager.addFilter(_is_not_about_us)
             try:
                 return root.run()
             except (GoogleAPIError, GoogleAuthError, DataflowJobAlreadyExistsError) as error:
                 raise CorpusError(f"Dataflow did not take the job: {error}") from error
-            finally:
-                stager.removeFilter(_is_not_about_us)
 
     def _size_workers(self, options: Any) -> None:
         """Our choices, where the user has left the machine to us."""
@@ -175,6 +183,39 @@ def _protocol(path: str) -> str:
     return path.partition("://")[0] if "://" in path else "file"
 
 
-def _is_not_about_us(record: logging.LogRecord) -> bool:
-    """Beam warns that any wheel may not suit its workers. Ours is pure Python."""
-    return not ("binary-compatible" in record.getMessage() and "corpusloom-" in record.getMessage())
+def _wait(result: Any, page: str) -> None:
+    """Returns only if the job is done. Beam's warnings, such as those on quotas, are shown."""
+    failure = ""
+    try:
+        with _muted("dataflow.dataflow_runner", r"Traceback|^Console URL"):
+            result.wait_until_finish()
+    except DataflowRuntimeException as error:
+        failure = str(error).partition("Error:\n")[2]
+    except (KeyboardInterrupt, AssertionError) as error:  # Beam's, when it loses sight of a job
+        raise CorpusError(f"stopped watching; the job goes on, and publishes: {page}") from error
+    if result.state == PipelineState.FAILED:
+        raise CorpusError(f"the job failed: {_cause(failure)}. Its logs are at {page}")
+    if result.state != PipelineState.DONE:
+        raise CorpusError(
+            f"the job was {result.state.lower()}; the same command goes on from here: {page}"
+        )
+
+
+def _cause(failure: str) -> str:
+    """A worker's exception out of its traceback, or else what the service said."""
+    return (find_user_error(failure) or [failure, *_RAISED.findall(failure)][-1]).rstrip(". \n")
+
+
+@contextlib.contextmanager
+def _muted(module: str, pattern: str) -> Iterator[None]:
+    """Leaves out what one of Beam's modules logs, where it matches the pattern."""
+
+    def is_shown(record: logging.LogRecord) -> bool:
+        return not re.search(pattern, record.getMessage())
+
+    logger = logging.getLogger(f"apache_beam.runners.{module}")
+    logger.addFilter(is_shown)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_shown)

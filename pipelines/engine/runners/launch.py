@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import apache_beam as beam
@@ -75,17 +75,17 @@ def run_pipeline(root: beam.Pipeline) -> None:
     if isinstance(root.runner, FnApiRunner):
         logger.setLevel(logging.CRITICAL + 1)  # it logs what it raises
     try:
-        wait_for(root.run)
+        _run_to_end(root)
     finally:
         logger.setLevel(level)
 
 
-def wait_for(start: Callable[[], Any]) -> None:
+def _run_to_end(root: beam.Pipeline) -> None:
     """Starts a job and waits for its end. What a user can mend becomes a `CorpusError`."""
     hook = threading.excepthook
     threading.excepthook = lambda failure: None if _is_worker_exit(failure) else hook(failure)
     try:
-        start().wait_until_finish()
+        root.run().wait_until_finish()
     except Exception as error:
         text = str(error)
         if _WORKER_LOST.search(text):
@@ -95,11 +95,16 @@ def wait_for(start: Callable[[], Any]) -> None:
             ) from error
         if isinstance(error, CorpusError):
             raise CorpusError(text.partition(" [while running")[0]) from error
-        if found := _USER_ERROR.findall(text):
-            raise CorpusError(found[-1]) from error
+        if found := find_user_error(text):
+            raise CorpusError(found) from error
         raise
     finally:
         threading.excepthook = hook
+
+
+def find_user_error(traceback: str) -> str:
+    """The last message in a worker's traceback that a user can act on, if there is one."""
+    return ["", *map(str, _USER_ERROR.findall(traceback))][-1]
 
 
 def _is_worker_exit(failure: threading.ExceptHookArgs) -> bool:
