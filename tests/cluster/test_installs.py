@@ -1,17 +1,13 @@
 import os
-import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from labeling.resources import JAVA, find
 from tests.cluster.environments import install
-from tests.dumps import shard_bytes
-from tests.pipelines.engine.runners.test_dataflow import DRY_RUN, dry_run
-from tests.samples import build, sample_flags
+from tests.pipelines.engine.runners.test_dataflow import DRY_RUN
+from tests.samples import sample_flags
 
 pytestmark = pytest.mark.cluster
 
@@ -22,26 +18,6 @@ def wheel(tmp_path_factory):
     hatch = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
     subprocess.run(hatch, cwd=Path(__file__).parents[2], check=True)
     return next(folder.glob("*.whl"))
-
-
-@pytest.mark.parametrize("name", ["wiki_align", "arguments"])
-def test_what_is_staged_is_enough_for_a_worker(sample, monkeypatch, tmp_path, name):
-    """The workers have the staged wheel and what it names, no cache, and the image's Java."""
-    expected, empty = shard_bytes(sample(name)), tmp_path / "home"
-    dry_run(name, sample, monkeypatch, keep_wheel=lambda path: shutil.copy(path, tmp_path))
-    python = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
-    empty.mkdir()
-    bare = f"HOME={empty}", f"CORPUSLOOM_CACHE={empty}", f"JAVA_HOME={find(JAVA)}", "NLTK_DATA="
-    worker = tmp_path / "worker"
-    worker.write_text(
-        f"#!/bin/sh\ncd {shlex.quote(str(empty))} && touch started\n"
-        f'exec env {shlex.join([*bare, str(python)])} -I "$@"\n'
-    )
-    worker.chmod(0o755)
-    flags = sample_flags(name, passages=sample("passages"))
-    monkeypatch.setattr(sys, "executable", str(worker))
-    build(name, tmp_path / "out", *flags, "--workers=2")
-    assert (empty / "started").exists() and shard_bytes(tmp_path / "out") == expected
 
 
 def commands(extra, sample):

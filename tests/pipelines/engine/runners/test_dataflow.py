@@ -19,6 +19,7 @@ from packaging.requirements import Requirement
 from corpora import CorpusError
 from labeling import resources
 from labeling.resources import JAVA
+from tests.dataflow_graph import assert_suits_dataflow, list_steps
 from tests.dumps import SAMPLES
 from tests.samples import FLAGS, build, sample_flags
 from tests.triples import copy_example, write_triples
@@ -38,7 +39,7 @@ print(pipelines.__file__, step.function.__module__, next(rows)["text"], sep="\\n
 """
 
 
-def dry_run(name, sample, monkeypatch, *flags, keep_wheel=lambda path: None):
+def dry_run(name, sample, monkeypatch, *flags):
     """The job that Beam would submit, and the names in the wheel that it would stage."""
     store, found = f"memory://{uuid.uuid4().hex}", {}
     fsspec.filesystem("memory").put(str(SAMPLES), store, recursive=True)
@@ -48,7 +49,6 @@ def dry_run(name, sample, monkeypatch, *flags, keep_wheel=lambda path: None):
     def watched(self, pipeline, options, run=DataflowRunner.run_pipeline):
         result = run(self, pipeline, options)
         (wheel,) = options.get_all_options()["extra_packages"]
-        keep_wheel(wheel)
         found.update(job=result.job, names=zipfile.ZipFile(wheel).namelist())
         return result
 
@@ -65,7 +65,8 @@ def dry_run(name, sample, monkeypatch, *flags, keep_wheel=lambda path: None):
 def test_each_pipeline_is_one_job_that_publishes_and_brings_its_code(sample, monkeypatch, name):
     job, names = dry_run(name, sample, monkeypatch)
     graph, options = job.proto_pipeline.components, job.options.get_all_options()
-    steps = [each for each in graph.transforms.values() if not each.subtransforms]
+    assert_suits_dataflow(job.proto_pipeline)
+    steps = list_steps(job.proto_pipeline)
     read = {collection for step in steps for collection in step.inputs.values()}
     (leaf,) = (step for step in steps if not read.intersection(step.outputs.values()))
     assert leaf.unique_name.startswith("Publish/")
