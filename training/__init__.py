@@ -3,13 +3,14 @@
     run = training.train(corpus, "runs/first", preset="tiny")
     training.score(corpus, {"first": run.generate(corpus)}).to_pandas()
 
-`runs` and `scoring` hold the functions. The commands `fit`, `generate`, `evaluate`, `compare` and
-`judge` only parse flags and call them. The folders do the work:
+`runs` and `scoring` hold the functions. The commands `fit`, `generate`, `evaluate`, `compare`,
+`judge` and `study` only parse flags and call them. The folders do the work:
 
     models/       the models, each listed in `models/registry.py`
     trainer/      the one training loop, and the folder of a run
     generation/   what a model is asked to write for: a split, or an input that a user typed
     evaluation/   the measures, as tables in `planning.py` and `imitation.py`
+    studies/      pages on which people rate texts, and the tally of their ratings
 """
 
 from typing import TYPE_CHECKING

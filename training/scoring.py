@@ -13,11 +13,17 @@ from corpora.rows.records import RecordExemplar
 from corpora.store.manifest import Manifest, read_manifest
 from corpora.store.shards import read_rows, schema_of
 from training.destinations import check_destination
-from training.evaluation.outputs import Output, SystemOutputs, read_outputs, strip_seed
-from training.evaluation.results import Results, is_plot, is_results, summarise, write_results
+from training.evaluation.outputs import GOLD, Output, SystemOutputs, read_systems, strip_seed
+from training.evaluation.results import (
+    Results,
+    Scored,
+    is_plot,
+    is_report,
+    is_results,
+    summarise,
+    write_results,
+)
 from training.evaluation.settings import Evaluation
-
-GOLD = "(gold)"
 
 Texts = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
 
@@ -38,7 +44,7 @@ def score(
             runs of one system.
         split: "train", "dev" or "test".
         **settings: The flags of `python -m training.evaluate`, such as `gold=True`,
-            `baseline="lstm"`, `output="results.json"` or `plot="plot.png"`.
+            `baseline="lstm"`, `output="results.json"`, `plot="plot.png"` or `report="report.html"`.
 
     Returns:
         The figures. `to_pandas()` gives them as a table.
@@ -59,19 +65,23 @@ def score_systems(systems: Sequence[tuple[str, Texts]], settings: Evaluation) ->
     _check_libraries(manifest, settings)
     _check_destinations([texts for _, texts in systems], settings)
     by_kind = _score_records if manifest.kind == RecordExemplar.kind else _score_planned_text
-    results = by_kind(systems, manifest, settings)
+    results, scored = by_kind(systems, manifest, settings)
     if settings.output:
         write_results(settings.output, results)
     if settings.plot:
         from training.evaluation.plot import write_plot
 
         write_plot(settings.plot, results)
+    if settings.report:
+        from training.evaluation.report import write_report
+
+        write_report(settings.report, results, scored, settings.report_rows)
     return results
 
 
 def _score_planned_text(
     systems: Sequence[tuple[str, Texts]], manifest: Manifest, settings: Evaluation
-) -> Results:
+) -> tuple[Results, Scored]:
     from training.evaluation import analysis, planning
 
     split = list(read_rows(settings.corpus, manifest, settings.split, planning.COLUMNS))
@@ -98,14 +108,15 @@ def _score_planned_text(
         texts = [[run.outputs[at].text for at in firsts] for run in runs]
         learned, judges = count_learned([rows[at]["id"] for at in firsts], texts, settings)
         counted, notes = counted + learned, notes | judges
+    scored = Scored(manifest.task, rows, units, runs, [m for m in counted if m.counts.any()])
     counted = planning.split_variants(counted, [rows[at]["variant"] for at in firsts])
     results = summarise(counted, runs, (), notes, settings)
-    return replace(results, analyses=analysis.analyse(counted, runs, gold, units))
+    return replace(results, analyses=analysis.analyse(counted, runs, gold, units)), scored
 
 
 def _score_records(
     systems: Sequence[tuple[str, Texts]], manifest: Manifest, settings: Evaluation
-) -> Results:
+) -> tuple[Results, Scored]:
     from labeling.records.slots import list_known_values
     from training.evaluation import imitation
 
@@ -128,17 +139,16 @@ def _score_records(
         texts = [[output.text for output in run.outputs] for run in runs]
         learned, judges = count_learned([row.id for row in rows], texts, settings, rows)
         counted, notes = counted + learned, notes | judges
-    return summarise(counted, runs, [row.distance for row in rows], notes, settings)
+    units = [[at] for at in range(len(rows))]
+    scored = Scored(task, rows, units, runs, counted, known)
+    return summarise(counted, runs, [row.distance for row in rows], notes, settings), scored
 
 
 def _read_systems(
     systems: Sequence[tuple[str, Texts]], ids: Sequence[str], settings: Evaluation
 ) -> tuple[set[str], list[SystemOutputs]]:
     """The ids to score, which with `subset` are those of the first system, and all outputs."""
-    runs: list[SystemOutputs] = []
-    for name, texts in systems:
-        ids, run = read_outputs(name, texts, ids, settings.subset and not runs)
-        runs.append(run)
+    ids, runs = read_systems(systems, ids, settings.subset)
     names = dict.fromkeys([*(run.system for run in runs), *[GOLD] * settings.gold])
     if settings.baseline and settings.baseline not in names:
         raise CorpusError(f"--baseline {settings.baseline}: choose among {', '.join(names)}")
@@ -160,7 +170,7 @@ def _check_libraries(manifest: Manifest, settings: Evaluation) -> None:
         require_extra("evaluate", "nltk", "rouge_score", "scipy")
     if settings.meteor:
         require_extra("meteor", "pycocoevalcap")
-    if settings.plot:
+    if settings.plot or settings.report:
         require_extra("evaluate", "matplotlib")
     if settings.classifier or settings.perplexity:
         require_extra("evaluate", "torch", "transformers")
@@ -176,3 +186,5 @@ def _check_destinations(sources: Iterable[Texts], settings: Evaluation) -> None:
         check_destination("--output", output, is_results, settings.overwrite)
     if settings.plot:
         check_destination("--plot", settings.plot, is_plot, settings.overwrite)
+    if settings.report:
+        check_destination("--report", settings.report, is_report, settings.overwrite)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from corpora.rows.records import MASK, write_values
+from corpora.rows.records import ACT, MASK, write_values
 
 # loose: a word of a keyphrase, or a value in other words. invented: what the input does not hold
 Mark = Literal["", "exact", "loose", "invented"]
@@ -75,6 +75,8 @@ def list_entries(row: Mapping[str, Any]) -> list[Entry]:
     columns = row["entities"], row["fields"], row["values"], write_values(row)
     for entity, field, value, written in zip(*columns, strict=True):
         label = f"{entity}: {field}" if several and entity != value else field
+        if field.startswith(ACT):  # its field repeats its value
+            label, written = "act", value.replace("_", " ")
         entries.append(Entry(label.replace("_", " "), written))
     return entries
 

@@ -44,6 +44,8 @@ def commands(extra, sample):
         ],
         "evaluate": [
             ["training.compare", *split, "--output=table", "--systems=retrieval"],
+            ["training.evaluate", *split, "--gold", "--report=report.html"],
+            ["training.study", "make", *split, "--gold", "--items=1", "--practice=0", "--output=s"],
             pipeline("passages"),
         ],
         "dask": [pipeline("agenda", "--runner=DaskRunner"), fit],

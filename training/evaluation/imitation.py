@@ -3,7 +3,7 @@
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,7 +37,6 @@ class Case:
     matcher: Matcher
     values: Phrases  # of the whole split, so that a wrong value costs content and not style as well
     references: tuple[str, ...]  # the split's texts for the same record
-    weight: float  # such that each record counts once against its references
 
     @functools.cached_property
     def tokens(self) -> str:
@@ -78,7 +77,7 @@ def _count_slots(case: Case) -> tuple[int, int]:
 def _against_references(
     count: Callable[[str, tuple[str, ...]], Floats],
 ) -> Callable[[Case], Floats]:
-    return lambda case: case.weight * count(case.output.text, case.references)
+    return lambda case: count(case.output.text, case.references)
 
 
 def _under(*matchers: str) -> Callable[[Task], bool]:
@@ -104,6 +103,7 @@ MEASURES: list[Measure[Case]] = [
     Measure("BLEU", "references", _against_references(count_all_bleu), bleu),
     Measure("chrF", "references", _against_references(count_chrf), chrf),
 ]
+_BY_RECORD = ("references", "1.5")  # the judges for which a record counts once, whatever its rows
 NOTES = {
     "matcher": "the rules that label this corpus, and so guide --rerank and --exemplars edited;"
     " not the authors' judge",
@@ -132,16 +132,23 @@ def count_measures(
     for row in split:
         texts[_identify_record(row)].append(" ".join(row.text.split()))
     for at, row in enumerate(rows):
-        references, weight = tuple(texts[record := _identify_record(row)]), 1 / shares[record]
-        cases.append([Case(row, r.outputs[at], matcher, values, references, weight) for r in runs])
+        references = tuple(texts[_identify_record(row)])
+        cases.append([Case(row, r.outputs[at], matcher, values, references) for r in runs])
     measures = [measure for measure in MEASURES if measure.suits(task)]
     if with_meteor:
         counts = meteor.count_meteor((c.output.text, c.references) for own in cases for c in own)
         count = _against_references(lambda text, references: counts[text, references])
         measures.append(Measure("METEOR", "1.5", count, meteor.meteor))
-    return [
+    counted = [
         measure.with_counts(np.array([[*map(measure.count, each)] for each in cases], np.float64))
         for measure in measures
+    ]
+    weights = np.array([[1 / shares[_identify_record(row)]] for row in rows])
+    return [
+        replace(each, counts=each.counts * weights, weights=weights)
+        if each.judge in _BY_RECORD
+        else each
+        for each in counted
     ]
 
 

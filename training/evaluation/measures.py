@@ -28,10 +28,15 @@ class Counted:
     formula: Callable[[Floats], Floats]  # from sums [..., counts] to figures [...], NaN if none
     sample: int | None = None  # the rows judged, if not all
     variant: str = ""  # of the rows that it counts, where a corpus has variants
+    weights: Floats | float = 1.0  # [rows, 1], by which the counts have been multiplied
 
     @property
     def key(self) -> str:
         return f"{self.name} ({self.judge}{self.variant and ', '}{self.variant})"
+
+    def score_rows(self, runs: Sequence[int], rows: Sequence[int]) -> Floats:
+        """The figures [runs, rows] of each output alone."""
+        return self.formula((self.counts / self.weights)[np.ix_(runs, rows)].round(9))
 
 
 def finite(value: float) -> float | None:

@@ -16,6 +16,7 @@ from corpora.io.files import absolute_url, locate, open_file
 from corpora.io.json_lines import read_json_lines
 from corpora.io.text import clean_text, split_lines
 
+GOLD = "(gold)"  # the system that stands for a split's own texts
 MAX_LENGTH = 200_000  # characters of an output
 _LISTS = {"sentences": str, "styles": str, "keyphrases": str, "plan": list}
 _EXTENSION = re.compile(r"(\.(jsonl?|ndjson|txt))?(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
@@ -60,6 +61,17 @@ def name_systems(files: Sequence[str]) -> list[str]:
 
 def strip_seed(name: str) -> str:
     return _SEED.sub("", name)
+
+
+def read_systems(
+    systems: Iterable[tuple[str, object]], ids: Sequence[str], subset: bool
+) -> tuple[list[str], list[SystemOutputs]]:
+    """The ids that are covered, which with `subset` are those of the first system, and all runs."""
+    covered, runs = list(ids), list[SystemOutputs]()
+    for name, texts in systems:
+        covered, run = read_outputs(name, texts, covered, subset and not runs)
+        runs.append(run)
+    return covered, runs
 
 
 def read_outputs(

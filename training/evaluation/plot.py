@@ -14,13 +14,17 @@ MARKERS = "os^Dv<>PX"
 PANELS_ACROSS = 4
 
 
-@rc_context({"text.parse_math": False})  # a system's name may hold dollar signs
 def write_plot(url: str, results: Results) -> None:
-    figure, image = (_by_selection if results.analyses else _by_distance)(results), io.BytesIO()
-    kind = url.rpartition(".")[2].lower()
-    figure.savefig(image, format=kind, dpi=150, metadata={"Creator": PLOT_CREATOR})
+    image = draw_plot(results, url.rpartition(".")[2].lower())
     with write_atomically(url) as file:
-        file.write(image.getvalue())
+        file.write(image)
+
+
+@rc_context({"text.parse_math": False})  # a system's name may hold dollar signs
+def draw_plot(results: Results, kind: str) -> bytes:
+    figure, image = (_by_selection if results.analyses else _by_distance)(results), io.BytesIO()
+    figure.savefig(image, format=kind, dpi=150, metadata={"Creator": PLOT_CREATOR})
+    return image.getvalue()
 
 
 def _by_selection(results: Results) -> Figure:

@@ -5,11 +5,12 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from corpora.io.files import write_atomically
+from corpora.store.manifest import Task
 from training.evaluation.measures import Counted, Floats, finite
 from training.evaluation.outputs import SystemOutputs
 from training.evaluation.settings import Evaluation
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 FORMAT = "corpusloom-evaluation"
 FORMAT_VERSION = 1
 PLOT_CREATOR = "corpusloom results plot"
+REPORT_CREATOR = "corpusloom results page"
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +85,18 @@ class Results:
         return f"{self.corpus}, {self.split}: {self.rows:,} rows\n{table}"
 
 
+@dataclass(frozen=True)
+class Scored:
+    """What the figures were made of."""
+
+    task: Task
+    rows: Sequence[Any]  # `RecordExemplar`s, or the dicts of planned text
+    units: Sequence[Sequence[int]]  # the places of the rows that count as one
+    runs: Sequence[SystemOutputs]
+    measures: Sequence[Counted]  # with counts for each unit
+    known: Sequence[tuple[str, str]] = ()  # the values that a text may state by mistake
+
+
 def summarise(
     measures: Sequence[Counted],
     runs: Sequence[SystemOutputs],
@@ -137,6 +151,10 @@ def is_results(head: bytes) -> bool:
 
 def is_plot(content: bytes) -> bool:
     return PLOT_CREATOR.encode() in content
+
+
+def is_report(head: bytes) -> bool:
+    return REPORT_CREATOR.encode() in head[:300]
 
 
 def _score(measure: Counted, counts: Floats) -> Score:

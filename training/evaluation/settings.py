@@ -19,6 +19,10 @@ class Evaluation(Checked):
     plot: str | None = flag(
         "draw the paper's Figure 3 in this .png, .svg or .pdf file", None, metavar="FILE"
     )
+    report: str | None = flag(
+        "write a page with the figures, and each input's outputs side by side", None, metavar="FILE"
+    )
+    report_rows: int = flag("the most inputs on that page; --seed draws them", 1000, minimum=1)
     gold: bool = flag("score the split's own texts too, as a check of the judges", False)
     classifier: str | None = flag(
         "judge E2E's content with this classifier too; training.judge makes one",
@@ -50,6 +54,10 @@ class Evaluation(Checked):
                 raise CorpusError(f"--{name}: the value is empty")
         if self.plot and not self.plot.lower().endswith((".png", ".svg", ".pdf")):
             raise CorpusError(f"--plot: {self.plot} must end in .png, .svg or .pdf")
+        if self.report and not self.report.lower().endswith((".html", ".htm")):
+            raise CorpusError(f"--report: {self.report} must end in .html")
+        if self.report_rows != Evaluation.report_rows and not self.report:
+            raise CorpusError("--report_rows: needs --report")
         if self.language_model != Evaluation.language_model and not self.perplexity:
             raise CorpusError("--language_model: needs --perplexity")
         if self.sample and not (self.classifier or self.perplexity):

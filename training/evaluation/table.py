@@ -1,6 +1,6 @@
-"""The results on a terminal."""
+"""The results as tables, for a terminal or a page."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from rich import box
 from rich.console import Console
@@ -12,30 +12,49 @@ LEVEL = 0.05
 
 
 def print_results(results: Results) -> None:
+    print_tables([*list_details(results), (describe_rows(results), None)])
+    print_tables([("", table) for table in list_scores(results)], list_notes(results))
+
+
+def print_tables(tables: Iterable[tuple[str, Table | None]], notes: Iterable[str] = ()) -> None:
+    """Each table under its title, and then the notes."""
     # Never narrower than the table: a wrapped line is better than a figure cut short.
     console = Console(markup=False, highlight=False, emoji=False, width=1000)
+    for titled in tables:
+        for part in filter(None, titled):
+            console.print(part)
+            console.print()
+    for note in notes:
+        console.print(note)
+
+
+def describe_rows(results: Results) -> str:
+    return f"{results.corpus}, {results.split}: {results.rows:,} rows"
+
+
+def list_scores(results: Results) -> list[Table]:
+    """A table for each variant."""
+    variants = dict.fromkeys(column.variant for column in results.measures.values())
+    return [_overall(results, variant) for variant in variants]
+
+
+def list_details(results: Results) -> Iterator[tuple[str, Table]]:
     if len(results.rows_by_distance) > 1:
-        console.print("By the distance between the record and the exemplar's\n")
-        console.print(_by_distance(results))
-        console.print()
+        yield "By the distance between the record and the exemplar's", _by_distance(results)
     for title, table in (
         ("Sentences by style, with their most frequent 4-grams", _by_style(results)),
         ("Pearson's correlation with selection F1, over ten bins", _correlations(results)),
     ):
         if table.rows:
-            console.print(f"{title}\n")
-            console.print(table)
-            console.print()
-    console.print(f"{results.corpus}, {results.split}: {results.rows:,} rows\n")
-    for variant in dict.fromkeys(column.variant for column in results.measures.values()):
-        console.print(_overall(results, variant))
-        console.print()
-    for judge, note in results.judges.items():
-        console.print(f"{judge}: {note}.")
+            yield title, table
+
+
+def list_notes(results: Results) -> Iterator[str]:
+    yield from (f"{judge}: {note}." for judge, note in results.judges.items())
     if any(len(system.files) > 1 for system in results.systems.values()):
-        console.print("±: the standard deviation over a system's seeds.")
+        yield "±: the standard deviation over a system's seeds."
     if len(results.systems) > 1:
-        console.print(
+        yield (
             f"*: differs from {results.baseline} at p < {LEVEL} "
             f"(approximate randomization, {results.trials:,} trials)."
         )
@@ -51,7 +70,7 @@ def _overall(results: Results, variant: str) -> Table:
 
 
 def _by_style(results: Results) -> Table:
-    table = _plain("system", "style", "sentences", "keyphrases each", "patterns")
+    table = plain_table("system", "style", "sentences", "keyphrases each", "patterns")
     for name, analysis in results.analyses.items():
         for at, (style, usage) in enumerate(analysis.by_style.items()):
             patterns = "; ".join(f"{k} ({n})" for k, n in [*usage.patterns.items()][:2])
@@ -61,7 +80,7 @@ def _by_style(results: Results) -> Table:
 
 
 def _correlations(results: Results) -> Table:
-    table = _plain("system", "measure", "r", "p")
+    table = plain_table("system", "measure", "r", "p")
     for name, analysis in results.analyses.items():
         for measure, trend in analysis.by_selection.items():
             if trend.pearson is not None:
@@ -69,7 +88,7 @@ def _correlations(results: Results) -> Table:
     return table
 
 
-def _plain(*headings: str) -> Table:
+def plain_table(*headings: str) -> Table:
     return Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
 
 

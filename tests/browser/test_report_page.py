@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect
+
+import training
+from tests.training import venues
+from tests.training.studies.invented import HOSTILE
+
+pytestmark = pytest.mark.cluster
+
+
+def test_inputs_are_sorted_found_and_paged(browse, tmp_path):
+    rows = venues.venues(60)
+    rows = [row | {"text": row["tokens"], "distance": at % 2} for at, row in enumerate(rows)]
+    corpus = venues.write_corpus(tmp_path / "corpus", rows, test=rows)
+    right = [row["text"].replace("_", " ") for row in rows]
+    faulty = [{7: "Inn 7 is here.", 41: HOSTILE}.get(at, text) for at, text in enumerate(right)]
+    report = tmp_path / "report.html"
+    training.score(corpus, {"faulty": faulty, "right": right}, trials=10, report=report)
+    with browse(report, width=375) as page:
+        ids = page.locator("article:visible .id")
+        expect(ids).to_have_text([str(at) for at in range(25)])
+        assert page.locator(".plot img").evaluate("image => image.naturalWidth")
+
+        page.select_option("#measure", label="%Incl-new (matcher)")
+        page.select_option("#order", label="lowest first")
+        assert ids.all_inner_texts()[:3] == ["41", "7", "0"]
+        worst = page.locator("article").first
+        expect(worst.locator("h4")).to_have_text(["(gold)", "faulty 0.0", "right 100.0"])
+        expect(worst.locator(".lacking")).to_contain_text("name[Inn 41]")
+        expect(worst).to_contain_text(HOSTILE)
+
+        page.select_option("#system", label="right")
+        page.select_option("#less", label="faulty")
+        for _ in range(2):
+            page.get_by_role("button", name="Next").last.click()
+        expect(page.locator("output").first).to_have_text("51–60 of 60")
+        assert ids.all_inner_texts()[-2:] == ["7", "41"]
+
+        page.fill("#find", "IS HERE")
+        page.get_by_role("checkbox", name="right").uncheck()
+        expect(ids).to_have_text(["7"])
+        expect(page.locator("article section:visible")).to_have_count(2)
+
+        for order in (["right", "faulty"], ["faulty", "right"]):
+            page.locator("#scores").get_by_role("button", name="chrF").click()
+            expect(page.locator("#scores td:first-child")).to_have_text(order)
+        assert page.title() != "hit"

@@ -1,0 +1,22 @@
+"""Writes every text alike, so that its typography does not tell where it came from."""
+
+import re
+import unicodedata
+
+from training.models.plain_text import detokenize
+
+_PLAIN = str.maketrans("‘’“”„–—_", '\'\'"""-- ')
+_SPELLINGS = {"``": '"', "''": '"', "…": "...", "-lrb-": "(", "-rrb-": ")", "--": "-"}
+_QUOTED = re.compile(r'" ?([^"]*?) ?"')
+_INNER_SPACE = re.compile(r"(?<=\[) | (?=\])|(?<=\d:) (?=\d\d\b)|(?<=\bcan) (?=not\b)")
+# Spaces go from both sides, as one writer has "a - b" where another has "a-b" or "a -b".
+_DASH = re.compile(r"(?<=\S) -(?!\d) ?|(?<=\S)- ")
+
+
+def level_text(text: str) -> str:
+    """In lower case, with one kind of quote and dash, and without the spaces of a tokeniser."""
+    text = unicodedata.normalize("NFC", text.lower()).translate(_PLAIN)
+    for spelt, plain in _SPELLINGS.items():
+        text = text.replace(spelt, plain)
+    text = _QUOTED.sub(r"“\1”", " ".join(text.split()))
+    return _INNER_SPACE.sub("", _DASH.sub("-", detokenize(text.split())))

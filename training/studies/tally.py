@@ -1,0 +1,164 @@
+"""From the raters' answers to the figures of Hua & Wang's Table 6 and Lin et al.'s Table 3."""
+
+import dataclasses
+import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from corpora.display.safe_text import escape_text
+from corpora.errors import CorpusError
+from corpora.io.files import write_atomically
+from training.destinations import check_destination
+from training.studies.key import NO_PREFERENCE, Key, name_rating, read_key
+from training.studies.ratings import Ratings, read_ratings
+from training.studies.settings import Design, Tallying
+from training.studies.statistics import Judged, compute_alpha, compute_p_value, compute_pearson
+
+FORMAT, FORMAT_VERSION = "corpusloom-study-tally", 1
+PREFERENCE = "Preference"  # the one question of a study of pairs
+
+
+@dataclass(frozen=True, slots=True)
+class Rated:
+    mean: float
+    p_value: float | None  # against the baseline
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    """How the baseline fared against a system, in percent of the choices."""
+
+    better: float
+    no_preference: float
+    worse: float
+    choices: int
+    p_value: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    alpha: float | None
+    pearson: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally:
+    study: str
+    design: Design
+    items: int
+    raters: dict[str, str]  # with their files
+    remarks: list[str]
+    baseline: str
+    ratings: dict[str, dict[str, Rated]]  # by scale and system
+    comparisons: dict[str, Compared]  # by system
+    agreement: dict[str, Agreement]  # by scale
+
+
+def tally_study(patterns: Sequence[str], settings: Tallying) -> Tally:
+    key = read_key(settings.study)
+    choices = [*key.systems][: 1 if key.design == "pairs" else None]  # every pair holds the first
+    if (baseline := settings.baseline or choices[0]) not in choices:
+        raise CorpusError(f"--baseline {baseline}: choose among {', '.join(choices)}")
+    if settings.output:
+        check_destination("--output", settings.output, _is_tally, settings.overwrite)
+    files, remarks = read_ratings(patterns, key, settings.partial)
+    for remark in remarks:
+        print(escape_text(remark), file=sys.stderr)
+    if not files:
+        raise CorpusError("no file of ratings can be counted")
+    ratings, comparisons = {}, {}
+    if key.design == "pairs":
+        judged = {PREFERENCE: [_list_outcomes(key, file, baseline) for file in files]}
+        comparisons = _compare_systems(key, judged[PREFERENCE], baseline, settings)
+    else:
+        judged = {s: [_list_ratings(key, file, s) for file in files] for s in key.scales}
+        ratings = {s: _rate_systems(key, judged[s], baseline, settings) for s in key.scales}
+    tally = Tally(
+        study=key.study,
+        design=key.design,
+        items=len(key.items),
+        raters={file.rater: file.file for file in files},
+        remarks=remarks,
+        baseline=baseline,
+        ratings=ratings,
+        comparisons=comparisons,
+        agreement={
+            scale: Agreement(compute_alpha(own, key.design == "scales"), compute_pearson(own))
+            for scale, own in judged.items()
+        },
+    )
+    if settings.output:
+        content = {"format": FORMAT, "format_version": FORMAT_VERSION, **dataclasses.asdict(tally)}
+        with write_atomically(settings.output) as file:
+            file.write(json.dumps(content, indent=2).encode() + b"\n")
+    return tally
+
+
+def _is_tally(head: bytes) -> bool:
+    return f'"format": "{FORMAT}"'.encode() in head[:100]
+
+
+def _list_ratings(key: Key, file: Ratings, scale: str) -> Judged:
+    """By an item's number and a text's letter."""
+    return {
+        (number, letter): float(file.answers[name])
+        for number, item in enumerate(key.items, 1)
+        for letter in item.texts
+        if (name := name_rating(number, letter, scale)) in file.answers
+    }
+
+
+def _list_outcomes(key: Key, file: Ratings, baseline: str) -> Judged:
+    """By an item's number: 1 where the baseline won, -1 where it lost, and else 0."""
+    outcomes: dict[Hashable, float] = {}
+    for number, item in enumerate(key.items, 1):
+        if (answer := file.answers.get(str(number))) == NO_PREFERENCE:
+            outcomes[number] = 0
+        elif answer:
+            outcomes[number] = 1 if baseline in item.texts[str(answer)] else -1
+    return outcomes
+
+
+def _rate_systems(
+    key: Key, raters: Sequence[Judged], baseline: str, settings: Tallying
+) -> dict[str, Rated]:
+    """An item counts once, by the mean of its raters, who are no independent samples."""
+    means: dict[str, dict[int, float]] = defaultdict(dict)
+    for number, item in enumerate(key.items, 1):
+        for letter, systems in item.texts.items():
+            if given := _gather(raters, (number, letter)):
+                for system in systems:
+                    means[system][number] = fmean(given)
+
+    def rate(system: str) -> Rated:
+        own, other = means[system], {} if system == baseline else means[baseline]
+        differences = [own[number] - other[number] for number in own if number in other]
+        p_value = compute_p_value(differences, settings.trials, settings.seed)
+        return Rated(fmean(own.values()), p_value)
+
+    return {system: rate(system) for system in key.systems if means[system]}
+
+
+def _compare_systems(
+    key: Key, raters: Sequence[Judged], baseline: str, settings: Tallying
+) -> dict[str, Compared]:
+    outcomes: dict[str, list[list[float]]] = defaultdict(list)
+    for number, item in enumerate(key.items, 1):
+        (other,) = {system for (system,) in item.texts.values()} - {baseline}
+        if given := _gather(raters, number):
+            outcomes[other].append(given)
+
+    def compare(items: Sequence[Sequence[float]]) -> Compared:
+        counts = Counter(outcome for item in items for outcome in item)
+        better, same, worse = (100 * counts[outcome] / counts.total() for outcome in (1, 0, -1))
+        p_value = compute_p_value([*map(fmean, items)], settings.trials, settings.seed)
+        return Compared(better, same, worse, counts.total(), p_value)
+
+    return {system: compare(outcomes[system]) for system in key.systems if system in outcomes}
+
+
+def _gather(raters: Sequence[Judged], thing: Hashable) -> list[float]:
+    return [own[thing] for own in raters if thing in own]
