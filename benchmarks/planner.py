@@ -1,5 +1,7 @@
 """Training and decoding at Hua & Wang's sizes, beside the plain way, with the same weights.
 
+python -m benchmarks.planner
+
 The plain way draws batches at random, scores padding too, scatters the copy distribution over the
 whole vocabulary, and decodes one row at a time. Rows are random words in Wikipedia's proportions.
 """

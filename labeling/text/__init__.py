@@ -1,1 +1,1 @@
-"""Labels for any English text: sentences, keyphrases, plans and styles."""
+"""Labels for any text: sentences, keyphrases, plans and styles."""

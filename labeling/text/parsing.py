@@ -40,14 +40,7 @@ def parse(texts: Iterable[str], lemmas: bool = True, model: SpacyModel | None = 
         if model:
             return _parse_with(_chosen(model), texts)
         docs = (_prepare(_model().tokenizer, text) for text in texts)
-        return _model().annotate(docs, lemmas, parser=True)
-
-
-def tag(texts: Iterable[str], lemmas: bool = True) -> list[Doc]:
-    """Like `parse`, but faster and without dependencies. Sentences end by punctuation alone."""
-    with _LOCK:
-        docs = (_prepare(_model().tokenizer, text, decide=True) for text in texts)
-        return _model().annotate(docs, lemmas, parser=False)
+        return _model().annotate(docs, lemmas)
 
 
 def tokenize(text: str, model: SpacyModel | None = None) -> list[str]:
@@ -103,14 +96,14 @@ class _Model:
             for layer in component.model.walk():
                 layer.ops = ops
 
-    def annotate(self, docs: Iterable[Doc], lemmas: bool, parser: bool) -> list[Doc]:
+    def annotate(self, docs: Iterable[Doc], lemmas: bool) -> list[Doc]:
         docs = list(docs)
         # How BLAS rounds depends on its number of threads, and the labels must not.
         with self._blas.limit(limits=1, user_api="blas"):
             for batch in _batches(sorted(filter(None, docs), key=len), _ENCODER_BATCH):
                 self._encoder.encode(batch)
                 self._tagger.set_annotations(batch, self._tagger.predict(batch))
-                for part in _batches(batch, _PARSER_BATCH) if parser else ():
+                for part in _batches(batch, _PARSER_BATCH):
                     self._parser.set_annotations(part, self._final_states(part))
                 for doc in batch:
                     doc.tensor = np.zeros(0, np.float32)  # most of a parse's memory

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from labeling.text.encoder import Encoder
-from labeling.text.parsing import LONGEST_WORD, joined, parse, split_sentences, tag, tokenize
+from labeling.text.parsing import LONGEST_WORD, joined, parse, split_sentences, tokenize
 
 TEXTS = [
     "The mills of Senn were built by monks who had no better tools.",
@@ -37,12 +37,10 @@ def test_the_labels_are_those_of_the_whole_spacy_pipeline(spacy_model):
         assert abs(doc.tensor - vectors).max() < 1e-4
 
 
-def test_lemmas_and_dependencies_can_be_left_out():
-    (full,), (plain,), (tagged,) = parse(TEXTS[:1]), parse(TEXTS[:1], False), tag(TEXTS[:1])
+def test_lemmas_can_be_left_out():
+    (full,), (plain,) = parse(TEXTS[:1]), parse(TEXTS[:1], False)
     assert not plain.has_annotation("LEMMA")
     assert [(t.pos_, t.head.i) for t in plain] == [(t.pos_, t.head.i) for t in full]
-    assert not tagged.has_annotation("DEP")
-    assert [(t.tag_, t.lemma_) for t in tagged] == [(t.tag_, t.lemma_) for t in full]
 
 
 def test_a_parse_leaves_the_number_of_threads_as_it_was():
@@ -72,7 +70,6 @@ def test_a_parse_leaves_the_number_of_threads_as_it_was():
 def test_sentences_start_at_the_bars(marked):
     text, expected = marked.replace("|", ""), [" ".join(tokenize(s)) for s in marked.split("|")]
     assert [joined(sentence) for sentence in parse([text])[0].sents] == expected
-    assert [joined(sentence) for sentence in tag([text])[0].sents] == expected
     assert split_sentences(text) == expected
 
 
