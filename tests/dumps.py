@@ -1,14 +1,11 @@
 """MediaWiki dumps written for a test."""
 
 import bz2
-from pathlib import Path
 from xml.sax.saxutils import escape
 
-import corpora
 from corpora.io.bz2 import Checksum, find_missing_blocks
 from corpora.sources.wikipedia.dump import read_pages
 
-SAMPLES = Path(corpora.__file__).parent / "_samples"
 HEADER = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11">\n'
 FOOTER = "</mediawiki>\n"
 
@@ -50,13 +47,3 @@ def read_parts(parts, **options):
     found = [each for part in parts for each in read_pages(part, **options)]
     assert not list(find_missing_blocks(each for each in found if isinstance(each, Checksum)))
     return [each for each in found if not isinstance(each, Checksum)]
-
-
-def corpus_bytes(folder):
-    """Every published file of a corpus."""
-    files = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {str(path): (folder / path).read_bytes() for path in files if path.parts[0] != "_work"}
-
-
-def shard_bytes(folder):
-    return {name: data for name, data in corpus_bytes(folder).items() if name.endswith(".parquet")}

@@ -2,7 +2,7 @@
 
 import importlib
 
-from tests.dumps import SAMPLES
+from corpora.sources.samples import SAMPLES
 
 FLAGS = {
     "wiki_align": "--normal={}/wikipedia/normal.xml --simple={}/wikipedia/simple.xml --unpaired",

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.dumps import SAMPLES
+from corpora.sources.samples import SAMPLES
 
 PROJECT = Path(__file__).parents[1]
 README = PROJECT / "README.md"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.dumps import SAMPLES
+from corpora.sources.samples import SAMPLES
 
 TUTORIAL = (Path(__file__).parents[1] / "docs/tutorial.md").read_text("utf-8")
 STEP = re.compile(r"(?s)```(sh|python)\n(.*?)```(?:\n```text\n(.*?)```)?")

@@ -11,8 +11,10 @@ import s3fs
 from distributed import Client
 
 from corpora import read_manifest
+from corpora.sources.samples import SAMPLES
 from tests.cluster.seaweed import KEY, SECRET, free_ports, running, s3_server
-from tests.dumps import SAMPLES, corpus_bytes, dump, page
+from tests.dumps import dump, page
+from tests.published import corpus_bytes
 from tests.samples import build, sample_flags
 from tests.triples import copy_example, write_triples
 

@@ -16,9 +16,10 @@ import pytest
 from corpora import CorpusError, read_manifest
 from corpora.io.compression import zstd_module
 from corpora.io.files import exists, locate, write_atomically
+from corpora.sources.samples import SAMPLES
 from tests.cluster.dataflow_service import GUARD, serve_jobs
 from tests.dataflow_graph import assert_suits_dataflow
-from tests.dumps import SAMPLES, corpus_bytes
+from tests.published import corpus_bytes
 from tests.samples import build
 from tests.test_docs import PROJECT, commands
 

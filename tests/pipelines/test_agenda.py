@@ -5,9 +5,10 @@ import pytest
 
 import corpora
 from corpora import CorpusError
+from corpora.sources.samples import SAMPLES
 from pipelines.agenda import PIPELINE
 from tests.corpora.io.test_archives import PACKERS
-from tests.dumps import SAMPLES, shard_bytes
+from tests.published import shard_bytes
 
 pytestmark = pytest.mark.slow
 

@@ -7,13 +7,14 @@ import pandas as pd
 import pytest
 
 from corpora import CorpusError, read_manifest
+from corpora.sources.samples import SAMPLES
 from labeling.arguments.entailment import EntailmentModel
 from labeling.arguments.stance import THRESHOLD, stance
 from labeling.passages.lucene import Index
 from labeling.passages.search import open_passages, search
 from pipelines import passages as passages_command
 from pipelines.arguments import PIPELINE, retrieval
-from tests.dumps import SAMPLES, shard_bytes
+from tests.published import shard_bytes
 from tests.reddit_records import comment, lines, post
 from tests.shuffles import recording_shuffles
 

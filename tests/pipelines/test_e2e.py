@@ -9,10 +9,11 @@ from corpora.io.archives import File
 from corpora.io.files import source_of
 from corpora.sources.e2e import read_references
 from corpora.sources.released import PARTS
+from corpora.sources.samples import SAMPLES
 from pipelines.e2e import PIPELINE
 from tests.corpora.io.test_archives import zipped
-from tests.dumps import SAMPLES, shard_bytes
 from tests.labeling.records.test_exemplars import brute_distance
+from tests.published import shard_bytes
 
 pytestmark = pytest.mark.slow
 

@@ -13,7 +13,7 @@ import corpora
 import pipelines
 from corpora import CorpusError
 from corpora.io import archives
-from tests.dumps import corpus_bytes
+from tests.published import corpus_bytes
 from tests.triples import EXAMPLE, copy_example, write_triples
 
 SCRIPT = """\

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from corpora import CorpusError, read_manifest
+from corpora.sources.samples import SAMPLES
 from corpora.store import shards
 from corpora.store.manifest import Shard, write_manifest
 from corpora.store.shards import checksum_shard
@@ -20,7 +21,8 @@ from pipelines.engine import execution
 from pipelines.engine.shard_writing import Staged
 from pipelines.passages import PIPELINE, indexing
 from tests.crawls import STORY, gzipped, html, response
-from tests.dumps import SAMPLES, corpus_bytes, dump, page
+from tests.dumps import dump, page
+from tests.published import corpus_bytes
 
 pytestmark = pytest.mark.slow
 

@@ -1,23 +1,22 @@
 import json
 import tarfile
 from collections import Counter
-from pathlib import Path
 
 import pandas
 import pytest
 
-import corpora
 from corpora.io.archives import File
 from corpora.io.files import source_of
 from corpora.rows.records import Description
 from corpora.sources.rotowire import read_games
+from corpora.sources.samples import SAMPLES
 from labeling.records.rotowire.descriptions import label_game
 from labeling.records.rotowire.generated import mask_sentence
 from pipelines.rotowire import PIPELINE
 
 pytestmark = pytest.mark.slow
 
-SAMPLE = Path(corpora.__file__).parent / "_samples" / "rotowire"
+SAMPLE = SAMPLES / "rotowire"
 
 
 def build(output, *flags):

@@ -11,9 +11,11 @@ from filelock import FileLock
 
 from corpora import CorpusError, read_manifest
 from corpora.__main__ import _main as corpora_main
+from corpora.sources.samples import SAMPLES
 from corpora.store import folder as corpus_folder
 from pipelines.wiki_align import PIPELINE
-from tests.dumps import SAMPLES, corpus_bytes, dump, page, shard_bytes, write_multistream
+from tests.dumps import dump, page, write_multistream
+from tests.published import corpus_bytes, shard_bytes
 
 pytestmark = pytest.mark.slow
 

@@ -7,7 +7,8 @@ import pytest
 import corpora
 import labeling
 import pipelines
-from tests.dumps import SAMPLES, corpus_bytes
+from corpora.sources.samples import SAMPLES
+from tests.published import corpus_bytes
 
 pytestmark = pytest.mark.real
 NAMES = ["wikipedia", "agenda", "passages", "arguments", "e2e", "rotowire", "texts", "records"]

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from corpora import CorpusError
-from tests.dumps import shard_bytes
+from tests.published import shard_bytes
 from tests.samples import build
 
 pytestmark = pytest.mark.slow

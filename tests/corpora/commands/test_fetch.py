@@ -17,7 +17,8 @@ import corpora
 from corpora import CorpusError
 from corpora.__main__ import _main
 from corpora.io import download
-from tests.dumps import SAMPLES, dump, page, write_multistream
+from corpora.sources.samples import SAMPLES
+from tests.dumps import dump, page, write_multistream
 from tests.samples import build
 
 ARCHIVE = "/harvardnlp/boxscore-data/master/rotowire.tar.bz2"

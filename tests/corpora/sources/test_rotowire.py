@@ -1,15 +1,14 @@
 import json
-from pathlib import Path
 
 import pytest
 
-import corpora
 from corpora.errors import CorpusError, DamagedInput
 from corpora.io.archives import File
 from corpora.io.files import source_of
 from corpora.sources.rotowire import read_games
+from corpora.sources.samples import SAMPLES
 
-SAMPLE = (Path(corpora.__file__).parent / "_samples/rotowire/valid.json").read_text()
+SAMPLE = (SAMPLES / "rotowire/valid.json").read_text()
 
 
 @pytest.fixture

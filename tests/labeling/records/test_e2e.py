@@ -1,11 +1,10 @@
 import itertools
-import runpy
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.e2e_matcher import corrected_rows, scores
 from corpora.sources.e2e import Reference, parse_record
 from labeling.records.e2e.descriptions import label_reference, mask
 from labeling.records.e2e.mentions import find_mentions, meaning, read_record
@@ -98,7 +97,6 @@ def test_mentions_lie_in_the_text_and_never_overlap(text):
 
 @pytest.mark.real
 def test_the_documented_scores_on_the_cleaned_dev_rows(data):
-    benchmark = runpy.run_path(Path(__file__).parents[3] / "benchmarks/e2e_matcher.py")
-    rows = benchmark["corrected_rows"](str(data / "e2e/devel-fixed.no-ol.csv.gz"))
-    assert benchmark["scores"](rows, lambda *pair: pair)["all"].f1 >= 0.93
-    assert benchmark["scores"](rows, meaning)["all"].f1 >= 0.95
+    rows = corrected_rows(str(data / "e2e/devel-fixed.no-ol.csv.gz"))
+    assert scores(rows, lambda *pair: pair)["all"].f1 >= 0.93
+    assert scores(rows, meaning)["all"].f1 >= 0.95

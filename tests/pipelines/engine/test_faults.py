@@ -21,7 +21,7 @@ from pipelines import agenda
 from pipelines.engine import execution
 from pipelines.engine.publishing import Publisher
 from pipelines.engine.shard_writing import Staging
-from tests.dumps import corpus_bytes
+from tests.published import corpus_bytes
 from tests.samples import build, sample_flags
 
 pytestmark = pytest.mark.slow

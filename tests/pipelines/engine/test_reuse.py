@@ -9,7 +9,7 @@ from corpora import CorpusError, read_manifest
 from corpora.store.manifest import write_manifest
 from pipelines import agenda
 from pipelines.engine import command
-from tests.dumps import corpus_bytes
+from tests.published import corpus_bytes
 from tests.samples import build, sample_flags
 
 pytestmark = pytest.mark.slow

@@ -17,10 +17,10 @@ from apache_beam.runners.dataflow.dataflow_runner import DataflowRunner
 from packaging.requirements import Requirement
 
 from corpora import CorpusError
+from corpora.sources.samples import SAMPLES
 from labeling import resources
 from labeling.resources import JAVA
 from tests.dataflow_graph import assert_suits_dataflow, list_steps
-from tests.dumps import SAMPLES
 from tests.samples import FLAGS, build, sample_flags
 from tests.triples import copy_example, write_triples
 

@@ -12,7 +12,8 @@ import pytest
 from corpora import CorpusError
 from pipelines.engine.runners.launch import new_pipeline
 from pipelines.wiki_align import PIPELINE
-from tests.dumps import corpus_bytes, dump, page
+from tests.dumps import dump, page
+from tests.published import corpus_bytes
 from tests.samples import FLAGS
 
 pytestmark = pytest.mark.slow

@@ -1,0 +1,11 @@
+"""The bytes of a corpus, by which tests compare two builds."""
+
+
+def corpus_bytes(folder):
+    """Every published file of a corpus."""
+    files = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return {str(path): (folder / path).read_bytes() for path in files if path.parts[0] != "_work"}
+
+
+def shard_bytes(folder):
+    return {name: data for name, data in corpus_bytes(folder).items() if name.endswith(".parquet")}
