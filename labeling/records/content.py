@@ -1,15 +1,25 @@
 """Judging a generated text: does it state its record, and nothing of its exemplar's?"""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from corpora.rows.records import RecordExemplar, is_content
 from corpora.store.manifest import Aliases
 from labeling.records.generic import Value, find_mentions
-from labeling.records.mentions import join_values, split_tokens
+from labeling.records.mentions import Mention, join_values, place_in_text, split_tokens
 from labeling.records.phrases import Phrases
-from labeling.records.slots import SlotErrors, compare_slots, read_values
+from labeling.records.slots import Said, SlotErrors, compare_slots, read_values
 
 Counts = tuple[int, int, int, int]  # two shares, each as its numerator and its denominator
+
+
+class Located(NamedTuple):
+    """Where a text states values, rightly or not."""
+
+    text: str  # as it was given, or as the matcher had to rewrite it
+    own: list[Mention]  # of the record's values
+    foreign: list[Mention]  # of what counts as added or wrong
+    stated: list[bool]  # for each entry of the record; true of one that needs no words
 
 
 class Matcher:
@@ -31,7 +41,7 @@ class Matcher:
 
     def old_values(self, row: RecordExemplar) -> list[Value]:
         """The exemplar's values that the record lacks. The others are right to stay."""
-        wanted = {self.normalise_value(*value) for value in new_values(row)}
+        wanted = self._wanted_values(row)
         pairs = dict.fromkeys(zip(row.exemplar_fields, row.exemplar_values, strict=True))
         return [v for v in pairs if is_content(*v) and self.normalise_value(*v) not in wanted]
 
@@ -47,7 +57,7 @@ class Matcher:
 
     def count_content(self, row: RecordExemplar, tokens: str) -> Counts:
         """The counts behind the two measures of content; here those of `count_inclusions`."""
-        said = set(read_values(tokens, new_values(row), self.old_values(row), self._aliases))
+        said, _ = read_values(tokens, new_values(row), self.old_values(row), self._aliases)
         values = self.judged_values(row)
         return count_inclusions(row, [self.normalise_value(*value) in said for value in values])
 
@@ -62,9 +72,26 @@ class Matcher:
         return Phrases(value for _, value in self.judged_values(row)).masked(tokens)
 
     def count_errors(self, row: RecordExemplar, tokens: str) -> SlotErrors:
-        record = new_values(row)
-        said = read_values(tokens, record, [*self.old_values(row), *self._known], self._aliases)
-        return compare_slots((self.normalise_value(*value) for value in record), said)
+        return compare_slots(self._wanted_values(row), self._read_slots(row, tokens).values)
+
+    def locate(self, row: RecordExemplar, text: str) -> Located:
+        """The places in a plain text of what `count_errors` counts."""
+        wanted, tokens = self._wanted_values(row), split_tokens(text)
+        said, mentions = self._read_slots(row, tokens)
+        own, foreign = list[Mention](), list[Mention]()
+        for each in place_in_text(mentions, tokens, text):
+            is_own = self.normalise_value(each.field, each.value) in wanted
+            (own if is_own else foreign).append(each)
+        values = zip(row.fields, row.values, strict=True)
+        stated = [not is_content(*v) or self.normalise_value(*v) in said for v in values]
+        return Located(text, own, foreign, stated)
+
+    def _wanted_values(self, row: RecordExemplar) -> set[Value]:
+        return {self.normalise_value(*value) for value in new_values(row)}
+
+    def _read_slots(self, row: RecordExemplar, tokens: str) -> Said:
+        others = [*self.old_values(row), *self._known]
+        return read_values(tokens, new_values(row), others, self._aliases)
 
 
 def new_values(row: RecordExemplar) -> list[Value]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from corpora.rows.records import MASK, single_token
 
@@ -26,6 +26,16 @@ class Mention:
 def split_tokens(text: str) -> str:
     """The text with a space between its tokens."""
     return " ".join(_TOKEN.findall(text))
+
+
+def place_in_text(mentions: Iterable[Mention], tokens: str, text: str) -> list[Mention]:
+    """From places in the text's `split_tokens` to those in the text, which has other spaces."""
+    letters = [at for at, letter in enumerate(text) if not letter.isspace()]
+
+    def place(at: int) -> int:
+        return letters[at - tokens.count(" ", 0, at)]
+
+    return [replace(m, start=place(m.start), end=place(m.end - 1) + 1) for m in mentions]
 
 
 def join_values(tokens: str, mentions: Iterable[Mention], hyphens: bool = False) -> str:

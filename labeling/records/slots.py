@@ -1,7 +1,7 @@
 """Slot errors: how the values that a text states differ from those of its record."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from corpora.rows.records import is_content
@@ -21,6 +21,11 @@ class SlotErrors(NamedTuple):
     repeated: int
 
 
+class Said(NamedTuple):
+    values: list[Value]  # normalised, and each as often as it counts
+    mentions: list[Mention]
+
+
 def compare_slots(wanted: Iterable[Value], said: Iterable[Value]) -> SlotErrors:
     """Both are normalised, and `said` has a value as often as the text does."""
     own, counts = set(wanted), Counter(said)
@@ -38,21 +43,22 @@ def is_name(field: str) -> bool:
 
 def read_values(
     tokens: str, record: Sequence[Value], others: Iterable[Value], aliases: Aliases | None = None
-) -> Iterator[Value]:
+) -> Said:
     """The record's values that a text states, then the others, then any figure besides.
 
     A figure is a number or a date, and has no field. It passes if a value holds it in any spelling.
     """
     own = find_mentions(tokens, record, aliases)
-    yield from list_stated(own, record)
     foreign = find_mentions(rest := _strike_out(tokens, own), others, aliases)
-    yield from ((mention.field, mention.value.lower()) for mention in foreign)
-    rest = _strike_out(rest, foreign)
+    values = list_stated(own, record) + [(each.field, each.value.lower()) for each in foreign]
+    mentions, rest = own + foreign, _strike_out(rest, foreign)
     given = [*find_figures(" ; ".join(value.replace("_", " ") for _, value in record))]
     for said in find_figures(tokens):
         is_left = (written := tokens[said.start : said.end]) == rest[said.start : said.end]
         if is_left and not any(states(said, value) or is_part(said, value) for value in given):
-            yield "", written
+            values.append(("", written))
+            mentions.append(Mention(said.start, said.end, "", written, verbatim=True))
+    return Said(values, mentions)
 
 
 def list_known_values(
@@ -65,7 +71,7 @@ def list_known_values(
     votes = Counter[Value]()
     for record, tokens in texts[:: len(texts) // _ROWS_READ + 1]:
         own = {(field, value.lower()) for field, value in record}
-        for said in set(read_values(tokens, record, frequent, aliases)):
+        for said in set(read_values(tokens, record, frequent, aliases).values):
             votes[said] += 1 if said in own else -1
     return tuple((field, value) for field, value in frequent if votes[field, value.lower()] >= 0)
 

@@ -1,7 +1,10 @@
 """Judging a sentence about an NBA game, by the facts that can be read from it."""
 
+import re
+
 from corpora.rows.records import RecordExemplar
-from labeling.records.content import Counts, Matcher
+from labeling.records.content import Counts, Located, Matcher
+from labeling.records.mentions import Mention
 from labeling.records.phrases import Phrases
 from labeling.records.rotowire.descriptions import FIELDS
 from labeling.records.rotowire.generated import mask_sentence, read_sentence, same_entity
@@ -21,7 +24,7 @@ class GameMatcher(Matcher):
     def count_content(self, row: RecordExemplar, tokens: str) -> Counts:
         """True facts, facts read, entries stated, and entries of the record."""
         facts, record, unstated = _compare_facts(row, tokens)
-        true = sum(any(_states(fact, entry) for entry in record) for fact in facts)
+        true = sum(_is_true(fact, record) for fact in facts)
         return true, len(facts), len(record) - len(unstated), len(record)
 
     def mask_content(self, row: RecordExemplar, tokens: str) -> str:
@@ -29,11 +32,23 @@ class GameMatcher(Matcher):
 
     def count_errors(self, row: RecordExemplar, tokens: str) -> SlotErrors:
         facts, record, unstated = _compare_facts(row, tokens)
-        false = [fact for fact in facts if not any(_states(fact, entry) for entry in record)]
+        false = [fact for fact in facts if not _is_true(fact, record)]
         # The entity is part of the value, as two players may have the same figure.
         wanted, said = ([(f.field, repr(f)) for f in each] for each in (unstated, false))
         again = len(facts) - len(false) - (len(record) - len(unstated))
         return compare_slots(wanted, said)._replace(repeated=again)
+
+    def locate(self, row: RecordExemplar, text: str) -> Located:
+        """In the text's tokens, which have digits for its number words."""
+        facts, record, unstated = _compare_facts(row, tokens := self.tokenize(row, text))
+        own, foreign = list[Mention](), list[Mention]()
+        for token in re.finditer(r"\S+", tokens):  # a figure may come twice, as two facts
+            if fact := next((fact for fact in facts if fact.value == token[0].lower()), None):
+                facts.remove(fact)
+                mention = Mention(*token.span(), fact.field, fact.value, verbatim=True)
+                (own if _is_true(fact, record) else foreign).append(mention)
+        entries = map(Fact, row.entities, row.fields, row.values)
+        return Located(tokens.replace("_", " "), own, foreign, [e not in unstated for e in entries])
 
 
 def _compare_facts(row: RecordExemplar, tokens: str) -> tuple[list[Fact], list[Fact], list[Fact]]:
@@ -50,6 +65,10 @@ def _compare_facts(row: RecordExemplar, tokens: str) -> tuple[list[Fact], list[F
 
 def _names(row: RecordExemplar) -> set[str]:
     return {*row.values, *row.entities, *row.exemplar_values, *row.exemplar_entities}
+
+
+def _is_true(fact: Fact, record: list[Fact]) -> bool:
+    return any(_states(fact, entry) for entry in record)
 
 
 def _states(fact: Fact, entry: Fact) -> bool:

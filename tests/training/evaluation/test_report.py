@@ -78,6 +78,20 @@ def record_row(**changes):
             "[Jo Moss] scored [20] points and had <5> rebounds .",
             ["PLAYER-REB[7]"],
         ),
+        (
+            "e2e",
+            with_exemplar(*[restaurant("name[Moss]", "Moss is here.")] * 2),
+            "Moss has a restaurant, with a customer rating.",
+            "[Moss] <has a restaurant>, with a <customer rating>.",
+            [],
+        ),
+        (
+            "rotowire",
+            record_row(fields=("PLAYER-PTS",) * 2, values=("20",) * 2, entities=("Moss", "Fern")),
+            "He scored 20 points.",
+            "He scored [20] points .",
+            ["Fern: PLAYER-PTS[20]"],
+        ),
     ],
 )
 def test_records_are_marked_as_their_slot_errors_count(matcher, row, text, expected, missing):
