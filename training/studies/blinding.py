@@ -6,9 +6,13 @@ import unicodedata
 from training.models.plain_text import detokenize
 
 _PLAIN = str.maketrans("‘’“”„–—_", '\'\'"""-- ')
-_SPELLINGS = {"``": '"', "''": '"', "…": "...", "-lrb-": "(", "-rrb-": ")", "--": "-"}
+_SPELLINGS = {"``": '"', "''": '"', "…": "...", "-lrb-": "(", "-rrb-": ")", "--": "-", "`": "'"}
 _QUOTED = re.compile(r'" ?([^"]*?) ?"')
-_INNER_SPACE = re.compile(r"(?<=\[) | (?=\])|(?<=\d:) (?=\d\d\b)|(?<=\bcan) (?=not\b)")
+_SINGLY_QUOTED = re.compile(r"(?<![^\s(])' ?([^']*?) ?'(?!\w)")
+_INNER_SPACE = re.compile(
+    r"(?<=[\[{]) | (?=[\]}°])|(?<=\B#) (?=\w)|(?<=\d) (?=\+)"
+    r"|(?<=\d:) (?=\d\d\b)|(?<=\bcan) (?=not\b)"
+)
 # Spaces go from both sides, as one writer has "a - b" where another has "a-b" or "a -b".
 _DASH = re.compile(r"(?<=\S) -(?!\d) ?|(?<=\S)- ")
 
@@ -19,4 +23,5 @@ def level_text(text: str) -> str:
     for spelt, plain in _SPELLINGS.items():
         text = text.replace(spelt, plain)
     text = _QUOTED.sub(r"“\1”", " ".join(text.split()))
-    return _INNER_SPACE.sub("", _DASH.sub("-", detokenize(text.split())))
+    text = _SINGLY_QUOTED.sub(r"'\1'", detokenize(text.split()))
+    return _INNER_SPACE.sub("", _DASH.sub("-", text))

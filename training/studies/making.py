@@ -55,7 +55,7 @@ def make_study(paths: Sequence[str], settings: Making) -> None:
     written += [(GOLD, [split[id]["text"] for id in ids])] * settings.gold
 
     casts = _list_casts([*sources], settings.items or guidelines["items"], settings)
-    places = _draw_rows([split[id] for id in ids], len(casts), manifest, settings.seed)
+    places = _draw_rows([split[id] for id in ids], len(casts), manifest, settings)
     items = [
         _make_item(split[ids[at]], [(n, texts[at]) for n, texts in written if n in cast], settings)
         for at, cast in zip(places, casts, strict=True)
@@ -133,9 +133,12 @@ def _list_casts(systems: Sequence[str], items: int, settings: Making) -> list[Se
     return [*draw.choices(kinds, k=settings.practice), *draw.sample(counted, len(counted))]
 
 
-def _draw_rows(rows: Sequence[Row], count: int, manifest: Manifest, seed: int) -> list[int]:
-    """A group gives a row of each variant before any group gives a second. A thread gives one."""
-    taken, ranked = Counter[tuple[str, str]](), []
+def _draw_rows(rows: Sequence[Row], count: int, manifest: Manifest, settings: Making) -> list[int]:
+    """A group gives a row of each variant before any group gives a second. A thread gives one.
+
+    The rows for practice come first. They are drawn last, so that they part no counted group.
+    """
+    taken, ranked, seed = Counter[tuple[str, str]](), [], settings.seed
     for at in random.Random(seed).sample(range(len(rows)), len(rows)):
         group = rows[at]["group"], rows[at].get("variant", "")
         if not taken[group] or manifest.task.scoring_unit == "row":
@@ -146,7 +149,8 @@ def _draw_rows(rows: Sequence[Row], count: int, manifest: Manifest, seed: int) -
             f"--items: the study needs {count:,} inputs, with those of --practice, "
             f"and the outputs cover {len(ranked):,}"
         )
-    return random.Random(seed).sample([at for *_, at in sorted(ranked)[:count]], count)
+    drawn, counted = [at for *_, at in sorted(ranked)[:count]], count - settings.practice
+    return [*drawn[counted:], *random.Random(seed).sample(drawn[:counted], counted)]
 
 
 def _make_item(

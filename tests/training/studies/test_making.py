@@ -75,8 +75,8 @@ def test_a_thread_gives_one_item_and_a_topic_both_its_versions(tmp_path):
         make(threads, [], tmp_path / "t", "--gold", "--items=4")
     rows = [r | {"variant": ("normal", "simple")[at % 2]} for at, r in enumerate(rows)]
     leads = planned.write_corpus(tmp_path / "b", rows, test=rows)
-    key = make(leads, [], tmp_path / "u", "--gold", "--items=4", "--practice=0")
-    assert [*Counter(int(item.id) // 2 for item in key.items).values()] == [2, 2]
+    key = make(leads, [], tmp_path / "u", "--gold", "--items=6")  # practice parts no topic
+    assert [*Counter(int(item.id) // 2 for item in key.items).values()] == [2, 2, 2]
 
 
 def test_records_are_shown_with_their_exemplar_under_their_own_scales(tmp_path):
@@ -136,6 +136,11 @@ SPELLINGS = [
     ("cannot", "can not"),
     ("Café.", "cafe\u0301 ."),
     ("and/or", "and / or"),
+    ("‘old’", "` old '"),
+    ("{a}", "{ a }"),
+    ("#1", "# 1"),
+    ("18°", "18 °"),
+    ("10+", "10 +"),
 ]
 
 
@@ -147,3 +152,4 @@ def test_written_and_tokenised_text_look_the_same(parts):
 
 def test_levelling_keeps_the_words_apart():
     assert level_text("It was -5 in St. Ives, Ida's town.") == "it was -5 in st. ives, ida's town."
+    assert level_text("C# is the boys' 'own' tool") == "c# is the boys' 'own' tool"
