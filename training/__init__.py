@@ -3,12 +3,13 @@
     run = training.train(corpus, "runs/first", preset="tiny")
     training.score(corpus, {"first": run.generate(corpus)}).to_pandas()
 
-`runs` and `scoring` hold the functions. The commands `fit`, `generate`, `evaluate`, `compare`,
-`judge` and `study` only parse flags and call them. The folders do the work:
+`runs` and `scoring` hold the functions. The commands `fit`, `generate`, `evaluate`, `judge` and
+`study` only parse flags, and `compare` runs the first three for a whole table. The folders do the
+work:
 
     models/       the models, each listed in `models/registry.py`
     trainer/      the one training loop, and the folder of a run
-    generation/   what a model is asked to write for: a split, or an input that a user typed
+    generation/   what a model is asked to write for: a split, a table, or a typed input
     evaluation/   the measures, as tables in `planning.py` and `imitation.py`
     studies/      pages on which people rate texts, and the tally of their ratings
 """

@@ -6,12 +6,14 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
+from corpora.display.safe_text import new_console
+
 T = TypeVar("T")
 
 
 def print_line(text: str) -> None:
     """Prints a line as it is: paths may hold what rich would read as markup."""
-    Console().print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    new_console().print(text, soft_wrap=True)
 
 
 def show_progress(steps: Iterable[T], count: int, label: str) -> Iterator[T]:

@@ -1,10 +1,13 @@
 """Runs the human evaluation of either paper: makes a page for raters, and tallies their files."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from corpora.errors import require_extra
 from corpora.flags import Parser, from_flags, run_command
 from training.studies.settings import Making, Tallying
+
+T = TypeVar("T", Making, Tallying)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -15,6 +18,14 @@ def main(argv: Sequence[str] | None = None) -> None:
     (_make if parsed.command == "make" else _tally)(parsed.rest)
 
 
+def _parse(parser: Parser, settings: type[T], argv: Sequence[str]) -> tuple[list[str], T]:
+    """The files, which may stand between the flags, and the settings."""
+    parser.add_settings(settings, "settings")
+    parsed, unknown = parser.parse_known_intermixed_args(argv)
+    parser.refuse(unknown)
+    return parsed.files, from_flags(settings, parsed)
+
+
 def _make(argv: Sequence[str]) -> None:
     parser = Parser(
         prog="python -m training.study make",
@@ -22,13 +33,10 @@ def _make(argv: Sequence[str]) -> None:
         description="Writes STUDY/study.html for the raters, and STUDY/key.json for you alone.",
     )
     parser.add_argument("files", nargs="*", metavar="FILE", help="outputs, as evaluate takes them")
-    parser.add_settings(Making, "settings")
-    parsed, unknown = parser.parse_known_intermixed_args(argv)
-    parser.refuse(unknown)
-    settings = from_flags(Making, parsed)
+    files, settings = _parse(parser, Making, argv)
     from training.studies.making import make_study  # `--help` need not wait for this
 
-    make_study(parsed.files, settings)
+    make_study(files, settings)
 
 
 def _tally(argv: Sequence[str]) -> None:
@@ -38,15 +46,12 @@ def _tally(argv: Sequence[str]) -> None:
         description="Prints the paper's table from the files that the raters saved.",
     )
     parser.add_argument("files", nargs="*", metavar="FILE", help="files, folders or globs")
-    parser.add_settings(Tallying, "settings")
-    parsed, unknown = parser.parse_known_intermixed_args(argv)
-    parser.refuse(unknown)
-    settings = from_flags(Tallying, parsed)
+    files, settings = _parse(parser, Tallying, argv)
     require_extra("evaluate", "nltk", "scipy")
     from training.studies.table import print_tally
     from training.studies.tally import tally_study
 
-    print_tally(tally_study(parsed.files, settings))
+    print_tally(tally_study(files, settings))
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 from corpora.errors import CorpusError, refuse_newer
 from corpora.io.files import exists, list_folder, open_file, remove, write_atomically
 from labeling.records.generic import Value
+from training.json_files import write_json
 from training.models.hugging_face import batches, loading, longest_input, quietly
 
 FORMAT = "corpusloom-judge"
@@ -91,10 +92,8 @@ def write_classifier(folder: str, classifier: Classifier) -> None:
         for path in filter(Path.is_file, Path(local).iterdir()):
             with write_atomically(f"{folder}/{MODEL}/{path.name}") as file:
                 file.write(path.read_bytes())
-    content = {"format": FORMAT, "format_version": FORMAT_VERSION}
-    content |= {"training": classifier.training, "values": classifier.values}
-    with write_atomically(f"{folder}/{MARKER}") as file:
-        file.write(json.dumps(content, indent=2).encode() + b"\n")
+    content = {"training": classifier.training, "values": classifier.values}
+    write_json(f"{folder}/{MARKER}", FORMAT, FORMAT_VERSION, content)
 
 
 def read_classifier(folder: str, device: torch.device) -> Classifier:

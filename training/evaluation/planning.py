@@ -97,10 +97,6 @@ def _count_styles(case: Case) -> tuple[int, int]:
     return right[True], right.total()
 
 
-def _by_group(task: Task) -> bool:
-    return task.scoring_unit == "group"
-
-
 MEASURES: list[Measure[Case]] = [
     Measure("BLEU-2", "sacrebleu", lambda case: _count_bleu(case, 2), bleu),
     Measure("BLEU", "sacrebleu", _count_bleu, bleu),
@@ -117,8 +113,8 @@ NOTES = {
     "sacrebleu": "over the split, on lower-case tokens; BLEU is BLEU-4",
     "characters": "sacrebleu's chrF2, in lower case",
     "1.5": meteor.NOTE,
-    "own plan": "the share of a system's planned phrases that its text says exactly once",
-    "input": "the share of a text's numbers and names that are in neither topic nor bank",
+    "own plan": "the share of a system's planned phrases that its text says as often as planned",
+    "input": "the share of a text's numbers and names that are not in its topic, bank or passages",
     "rouge-score": "the F1 of the longest common subsequence, as a mean over texts",
     "NLTK": "NLTK's METEOR, which is not the METEOR 1.5 of Hua & Wang",
     "tokens": "a mean over texts",
@@ -131,7 +127,7 @@ def list_units(rows: Sequence[Row], task: Task) -> list[list[int]]:
     """The rows that count as one: those of a thread of arguments, and else each row alone."""
     units: dict[str, list[int]] = defaultdict(list)
     for at, row in enumerate(rows):
-        units[row["group" if _by_group(task) else "id"]].append(at)
+        units[row["group" if task.scoring_unit == "group" else "id"]].append(at)
     return list(units.values())
 
 

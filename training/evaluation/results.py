@@ -1,7 +1,6 @@
 """From measures to figures: for each system, over its seeds, by distance, against a baseline."""
 
 import dataclasses
-import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from corpora.io.files import write_atomically
 from corpora.store.manifest import Task
 from training.evaluation.measures import Counted, Floats, finite
 from training.evaluation.outputs import SystemOutputs
 from training.evaluation.settings import Evaluation
 from training.evaluation.significance import p_value
+from training.json_files import has_format, write_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -140,13 +139,11 @@ def summarise(
 
 
 def write_results(url: str, results: Results) -> None:
-    content = {"format": FORMAT, "format_version": FORMAT_VERSION, **dataclasses.asdict(results)}
-    with write_atomically(url) as file:
-        file.write(json.dumps(content, indent=2).encode() + b"\n")
+    write_json(url, FORMAT, FORMAT_VERSION, dataclasses.asdict(results))
 
 
 def is_results(head: bytes) -> bool:
-    return f'"format": "{FORMAT}"'.encode() in head[:100]
+    return has_format(FORMAT, head)
 
 
 def is_plot(content: bytes) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from rich import box
-from rich.console import Console
 from rich.table import Table
 
+from corpora.display.safe_text import new_console
 from training.evaluation.results import Column, Results, Score
 
 LEVEL = 0.05
@@ -18,8 +18,8 @@ def print_results(results: Results) -> None:
 
 def print_tables(tables: Iterable[tuple[str, Table | None]], notes: Iterable[str] = ()) -> None:
     """Each table under its title, and then the notes."""
-    # Never narrower than the table: a wrapped line is better than a figure cut short.
-    console = Console(markup=False, highlight=False, emoji=False, width=1000)
+    console = new_console()
+    console.width = 1000  # a line that the terminal wraps is better than a figure cut short
     for titled in tables:
         for part in filter(None, titled):
             console.print(part)

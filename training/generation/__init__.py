@@ -1,1 +1,1 @@
-"""Makes the rows that a model writes for: from a split, or from what a user typed."""
+"""Makes the rows that a model writes for: from a split, a table, or what a user typed."""

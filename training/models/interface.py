@@ -70,7 +70,7 @@ class Model(nn.Module, ABC):
 
     @abstractmethod
     def forward(self, batch: Any, step: int | None = None) -> dict[str, Loss]:
-        """The batch's losses by name, reading no value back from the device.
+        """The batch's losses by name. Reading a value back from the device would stall a GPU.
 
         `step` counts the updates so far, for an objective with phases. Without it the objective
         is the final one, so that all dev losses of a run can be compared.

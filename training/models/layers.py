@@ -1,4 +1,4 @@
-"""Parts that more than one model needs: embeddings, a biLSTM, attention and the copy mixture."""
+"""Parts that more than one model needs: embeddings, LSTMs, attention and the copy mixture."""
 
 from collections.abc import Sequence
 from typing import Any

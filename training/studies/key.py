@@ -8,7 +8,8 @@ from typing import Any
 
 from corpora.errors import CorpusError, refuse_newer
 from corpora.io.decoding import decode_text
-from corpora.io.files import exists, open_file, write_atomically
+from corpora.io.files import exists, open_file
+from training.json_files import write_json
 from training.studies.settings import Design
 
 KEY, PAGE = "key.json", "study.html"
@@ -51,9 +52,7 @@ def name_rating(item: int | str, letter: str, scale: str) -> str:
 
 
 def write_key(url: str, key: Key) -> None:
-    content = {"format": KEY_FORMAT, "format_version": FORMAT_VERSION, **dataclasses.asdict(key)}
-    with write_atomically(url) as file:
-        file.write(json.dumps(content, indent=1).encode() + b"\n")
+    write_json(url, KEY_FORMAT, FORMAT_VERSION, dataclasses.asdict(key))
 
 
 def read_key(study: str) -> Key:

@@ -1,7 +1,6 @@
 """From the raters' answers to the figures of Hua & Wang's Table 6 and Lin et al.'s Table 3."""
 
 import dataclasses
-import json
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
@@ -10,8 +9,8 @@ from statistics import fmean
 
 from corpora.display.safe_text import escape_text
 from corpora.errors import CorpusError
-from corpora.io.files import write_atomically
 from training.destinations import check_destination
+from training.json_files import has_format, write_json
 from training.studies.key import NO_PREFERENCE, Key, name_rating, read_key
 from training.studies.ratings import Ratings, read_ratings
 from training.studies.settings import Design, Tallying
@@ -91,14 +90,12 @@ def tally_study(patterns: Sequence[str], settings: Tallying) -> Tally:
         },
     )
     if settings.output:
-        content = {"format": FORMAT, "format_version": FORMAT_VERSION, **dataclasses.asdict(tally)}
-        with write_atomically(settings.output) as file:
-            file.write(json.dumps(content, indent=2).encode() + b"\n")
+        write_json(settings.output, FORMAT, FORMAT_VERSION, dataclasses.asdict(tally))
     return tally
 
 
 def _is_tally(head: bytes) -> bool:
-    return f'"format": "{FORMAT}"'.encode() in head[:100]
+    return has_format(FORMAT, head)
 
 
 def _list_ratings(key: Key, file: Ratings, scale: str) -> Judged:

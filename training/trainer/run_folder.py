@@ -16,9 +16,9 @@ from corpora.io.files import (
     locate,
     open_file,
     remove,
-    write_atomically,
 )
 from corpora.store.manifest import MANIFEST
+from training.json_files import write_json
 from training.models.checkpoint import (
     BEST,
     FORMAT_VERSION,
@@ -82,8 +82,6 @@ def claim_folder(options: RunOptions, start: Checkpoint, last_step: int) -> None
         if HALF_WRITTEN.fullmatch(name) or (start.step == 0 and name in (LAST, BEST, EVENTS)):
             remove(f"{run}/{name}")
     marker = {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
         "corpus": absolute_url(options.corpus),
         "model": start.name,
         "preset": options.preset,
@@ -91,8 +89,7 @@ def claim_folder(options: RunOptions, start: Checkpoint, last_step: int) -> None
         "checkpoint_every": options.checkpoint_every,
         "settings": dataclasses.asdict(start.model.settings),
     }
-    with write_atomically(f"{run}/{MARKER}") as file:
-        file.write(json.dumps(marker, indent=2).encode() + b"\n")
+    write_json(f"{run}/{MARKER}", FORMAT, FORMAT_VERSION, marker)
     if start.step:  # a kill may have come between the two writes of `save_checkpoint`
         _save_if_best(run, start)
 

@@ -1,0 +1,18 @@
+"""The JSON files that the commands write. Each opens with its format and that format's version."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from corpora.io.files import write_atomically
+
+
+def write_json(url: str, format: str, version: int, content: Mapping[str, Any]) -> None:
+    text = json.dumps({"format": format, "format_version": version, **content}, indent=2)
+    with write_atomically(url) as file:
+        file.write(text.encode() + b"\n")
+
+
+def has_format(format: str, head: bytes) -> bool:
+    """Whether a file that starts so is one of ours, and may be replaced."""
+    return f'"format": "{format}"'.encode() in head[:100]
