@@ -2,8 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
+from labeling.records.rotowire.numbers import write_digits
+from labeling.records.rotowire.sentences import tokenize
 from training.models.plain_text import detokenize
+
+Level = Callable[[str], str]
 
 _PLAIN = str.maketrans("‘’“”„–—_", '\'\'"""-- ')
 _SPELLINGS = {"``": '"', "''": '"', "…": "...", "-lrb-": "(", "-rrb-": ")", "--": "-", "`": "'"}
@@ -15,6 +20,17 @@ _INNER_SPACE = re.compile(
 )
 # Spaces go from both sides, as one writer has "a - b" where another has "a-b" or "a -b".
 _DASH = re.compile(r"(?<=\S) -(?!\d) ?|(?<=\S)- ")
+
+
+def choose_levelling(matcher: str, as_written: bool) -> Level:
+    if as_written:
+        return lambda text: " ".join(text.split())
+    return _level_game if matcher == "rotowire" else level_text
+
+
+def _level_game(text: str) -> str:
+    """The models learn from tokens with digits, so only a person would write "five rebounds"."""
+    return level_text(" ".join(write_digits(tokenize(text.lower()))))
 
 
 def level_text(text: str) -> str:

@@ -22,7 +22,7 @@ from training.console import print_line
 from training.destinations import check_destination
 from training.evaluation.outputs import GOLD, name_systems, read_systems
 from training.studies import key
-from training.studies.blinding import level_text
+from training.studies.blinding import Level, choose_levelling
 from training.studies.settings import Making
 
 Row = Mapping[str, Any]
@@ -56,10 +56,10 @@ def make_study(paths: Sequence[str], settings: Making) -> None:
 
     casts = _list_casts([*sources], settings.items or guidelines["items"], settings)
     places = _draw_rows([split[id] for id in ids], len(casts), manifest, settings)
-    items = [
-        _make_item(split[ids[at]], [(n, texts[at]) for n, texts in written if n in cast], settings)
-        for at, cast in zip(places, casts, strict=True)
-    ]
+    level, items = choose_levelling(manifest.task.matcher, settings.as_written), []
+    for at, cast in zip(places, casts, strict=True):
+        own = [(name, texts[at]) for name, texts in written if name in cast]
+        items.append(_make_item(split[ids[at]], own, level, settings))
     shown = [item for item, _ in items]
     scales = [scale["name"] for scale in guidelines["scales"]]
     study = key.Key(
@@ -85,7 +85,7 @@ def make_study(paths: Sequence[str], settings: Making) -> None:
         "language": manifest.task.language,
         "is_levelled": not settings.as_written,
         "guidelines": guidelines,
-        "example": _show_example(guidelines["example"], settings),
+        "example": _show_example(guidelines["example"], level, settings),
         "practice": shown[: settings.practice],
         "items": shown[settings.practice :],
     }
@@ -154,7 +154,7 @@ def _draw_rows(rows: Sequence[Row], count: int, manifest: Manifest, settings: Ma
 
 
 def _make_item(
-    row: Row, written: Sequence[tuple[str, str]], settings: Making
+    row: Row, written: Sequence[tuple[str, str]], level: Level, settings: Making
 ) -> tuple[Shown, key.Item]:
     """A system with several runs shows one of them. On scales, equal texts are rated once."""
     # The texts are part of the seed, so that no two studies share their order.
@@ -162,7 +162,7 @@ def _make_item(
     chosen = [*dict(draw.sample(written, len(written))).items()]
     authors: dict[tuple[str, str], list[str]] = defaultdict(list)
     for system, text in chosen:
-        authors[_level(text, settings), system if settings.design == "pairs" else ""].append(system)
+        authors[level(text), system if settings.design == "pairs" else ""].append(system)
     order = dict(zip(_LETTERS, draw.sample([*authors], len(authors)), strict=False))
     return (
         Shown(read_prompt(row), {letter: text for letter, (text, _) in order.items()}),
@@ -170,13 +170,9 @@ def _make_item(
     )
 
 
-def _show_example(example: Mapping[str, Any], settings: Making) -> Shown:
+def _show_example(example: Mapping[str, Any], level: Level, settings: Making) -> Shown:
     record = [Entry(*entry) for entry in example.get("record", {}).items()]
     words = {name: example[name] for name in ("title", "body", "exemplar") if name in example}
-    texts = [_level(each["text"], settings) for each in example["texts"]]
+    texts = [level(each["text"]) for each in example["texts"]]
     letters = _LETTERS[:2] if settings.design == "pairs" else _LETTERS
     return Shown(Prompt(record=record, **words), dict(zip(letters, texts, strict=False)))
-
-
-def _level(text: str, settings: Making) -> str:
-    return " ".join(text.split()) if settings.as_written else level_text(text)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from corpora.errors import CorpusError
 from tests.training import planned, venues
 from tests.training.studies.invented import HOSTILE, WORDS, make, write_inputs
-from training.studies.blinding import level_text
+from training.studies.blinding import choose_levelling, level_text
 
 
 def read_items(folder):
@@ -148,6 +148,15 @@ SPELLINGS = [
 def test_written_and_tokenised_text_look_the_same(parts):
     written, tokenised = (" word ".join(each) for each in zip(*parts, strict=True))
     assert level_text(written) == level_text(tokenised)
+
+
+def test_a_persons_number_words_are_a_models_digits_in_an_nba_study():
+    level = choose_levelling("rotowire", as_written=False)
+    person, model = (
+        "C.J . Moss had five rebounds ( 2 - 4 FG ) .",
+        "C.j. moss had 5 rebounds (2-4 fg).",
+    )
+    assert level(person) == level(model) == "c. j. moss had 5 rebounds (2-4 fg)."
 
 
 def test_levelling_keeps_the_words_apart():
