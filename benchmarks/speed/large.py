@@ -26,7 +26,7 @@ from benchmarks.speed.inputs import reddit, tables, wikipedia
 from corpora import read_manifest
 
 XML_MEGABYTES, PASSAGES, INDEX_SHARDS, ARGUMENTS = 10_000, 2_000_000, 4, 20_000
-ROWS_A_COMMENT = 3
+ROWS_A_COMMENT = 2.9
 
 
 @dataclass
