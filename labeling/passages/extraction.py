@@ -4,6 +4,8 @@ import re
 import warnings
 from typing import Any
 
+from lxml import etree
+
 from corpora.io.text import clean_text, normalize_text
 from corpora.rows.drops import Dropped, Skipped
 from corpora.rows.passages import Article
@@ -39,7 +41,10 @@ def wikipedia_article(page: Page) -> Article | Dropped | Skipped:
 
 
 def web_article(page: WebPage) -> Article | Dropped:
-    title, text = main_text(page.content) if page.is_html else _wet_text(page.content)
+    try:
+        title, text = main_text(page.content) if page.is_html else _wet_text(page.content)
+    except (ValueError, RecursionError) as error:  # as for an entity of 5,000 digits
+        return Dropped(page.url, "malformed", str(error))
     sample = text or ("" if page.is_html else page.content)
     if sample and (found := language(sample)) != "en":
         return Dropped(page.url, "not_english", f"{found}: {sample}")
@@ -65,6 +70,7 @@ def main_text(html: str) -> tuple[str, str]:
     posts = declared_posts(tree) if POSTS in html else ""
     if (text := plain_story(tree)) is None:
         _prune_furniture(tree)
+        etree.strip_attributes(tree, "colspan", "rowspan")  # each would become many empty cells
         unwrap_inline_tags(tree)
         text = trafilatura.extract(tree, fast=True, include_comments=False) or ""
     return " ".join(clean_text(title or "").split())[:500], normalize_text(better_text(text, posts))

@@ -7,12 +7,18 @@ from corpora.rows.drops import Dropped
 from corpora.sources.crawl import WebPage
 
 MIN_ENGLISH_WORDS = 3  # fifty words of English hold about six of those below
+# The parser and trafilatura take quadratic time in these, so a page far beyond would take hours.
+MAX_TAGS = 100_000  # a news page has a few thousand
+MAX_ATTRIBUTES = 10_000  # of one tag
+_SHORT_PAGE = 1 << 19  # characters; whatever its attributes, it is parsed in seconds
 
 # Not /category/NAME or /page/2, which are the addresses of stories on some sites.
 _NO_STORY = re.compile(
     r"(?:/tags?/[^/]+(?:/page/\d+)?|/(?:search|log-?in|sign-?in|cart|checkout|wp-login\.php))/?",
     re.IGNORECASE,
 )
+_ATTRIBUTE = r"""\s++[^\s<>"'=]++(?:=(?>"[^"]*+"|'[^']*+'|[^\s<>]*+))?"""
+_CROWDED_TAG = re.compile(rf"<\w++(?>{_ATTRIBUTE}){{{MAX_ATTRIBUTES + 1}}}")
 _PATH = re.compile(r"\w+://[^/?#]*([^?#]*)")
 _HTML_LANG = re.compile(r"""<html\b[^<>]{0,2000}?[\s:]lang=["']?([a-z]{2,3})\b""", re.IGNORECASE)
 _LANGUAGE_CODE = re.compile(r"(?<![\w-])[a-z]{2,3}(?![a-z])")  # of "de-CH, fr", de and fr
@@ -26,7 +32,15 @@ def early_drop(page: WebPage) -> Dropped | None:
     declared = _declared_languages(page)
     if declared and declared.isdisjoint({"en", "eng"}) and not _has_english_words(page.content):
         return Dropped(page.url, "declared_foreign", " ".join(sorted(declared)))
+    if page.is_html and _is_too_large(page.content):
+        return Dropped(page.url, "too_large")
     return None
+
+
+def _is_too_large(html: str) -> bool:
+    if html.count("<") > MAX_TAGS:
+        return True
+    return len(html) > _SHORT_PAGE and _CROWDED_TAG.search(html) is not None
 
 
 def _declared_languages(page: WebPage) -> set[str]:

@@ -103,7 +103,7 @@ def _kind(section: Any) -> tuple[str, ...]:
 def _with_opening(root: Any, prose: Set[Any]) -> Any:
     """A story's first paragraphs often lie just outside the element that folds the rest away."""
     parent = root.getparent()
-    earlier = root.xpath("preceding-sibling::*")
+    earlier = root.itersiblings(preceding=True)  # XPath would sort them, in quadratic time
     return parent if parent in prose or not prose.isdisjoint(earlier) else root
 
 

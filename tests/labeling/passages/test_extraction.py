@@ -100,6 +100,21 @@ def test_a_page_without_english_text_is_dropped(content, is_html, reason):
     assert web_article(WebPage("u", content, is_html)).reason == reason
 
 
+@pytest.mark.parametrize("copies", [1, 3], ids=["trafilatura", "plain story"])
+def test_a_page_that_cannot_be_read_is_a_counted_drop(copies):
+    content = html(f"{'</p><p>'.join([STORY] * copies)} &amp;#{'1' * 5000};")
+    result = web_article(WebPage("u", content, is_html=True))
+    assert result.reason == "malformed"
+
+
+def test_cells_that_span_many_others_are_not_multiplied():
+    table = f"<table><tr>{'<td colspan=99 rowspan=9>Tern</td>' * 20}</tr></table>"
+    page = WebPage("u", f"<html><body><article><p>{STORY}</p>{table}</article></body></html>", True)
+    text = web_article(page).text
+    assert STORY in text
+    assert text.count("|") < 100
+
+
 def test_documents_and_dumps_are_kept_to_english_too():
     assert in_english(Article(source="documents", title="T", text=GERMAN)).reason == "not_english"
     assert wikipedia_article(Page("T", 1, GERMAN)).reason == "not_english"

@@ -42,6 +42,14 @@ def test_a_page_that_may_be_english_is_left_to_the_later_test(languages):
     assert reason(text=GERMAN, languages=languages) is None
 
 
+def test_a_page_that_would_stall_its_parsers_is_too_large():
+    picture = f'<img alt="{"a b " * 150_000}">'
+    attributes = [f'a{n}="{n}" b{n}' for n in range(5001)]
+    assert reason(text="<td>" * 100_001) == "too_large"
+    assert reason(text=picture, attributes=" ".join(attributes)) == "too_large"
+    assert reason(text=picture + "<td>" * 99_000, attributes=" ".join(attributes[1:])) is None
+
+
 def test_the_server_and_the_crawler_declare_languages_too(tmp_path):
     wet = record("conversion", "https://news.example/b", GERMAN.encode(), "text/plain")
     (path := tmp_path / "pages.warc").write_bytes(
