@@ -1,11 +1,12 @@
 """Reads raw sources into typed rows, and keeps a finished corpus on disk.
 
 The names in `__all__` and the command `python -m corpora` are public. Each folder imports only
-from those below it, and `store` and `sources` do not import each other:
+from those below it, and `store`, `sources` and `display` do not import each other:
 
     commands/  the subcommands of `python -m corpora`
     store/     a corpus on disk: manifest, shards, card and checks
     sources/   a reader for each raw source, such as Wikipedia's dumps or a user's tables
+    display/   corpus text as people see it, on a terminal or a page
     rows/      the dataclasses that declare each table's columns
     io/        files, compression, archives, encodings, CSV and JSON, whatever they hold
 """

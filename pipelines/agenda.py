@@ -67,7 +67,7 @@ def _read(parts: tuple[Part, ...], limit: int | None) -> Iterator[Paper | Droppe
 
 
 def _plan(copies: Sequence[Paper], seed: int) -> Iterator[Abstract | Dropped | Count]:
-    paper = max(copies, key=attrgetter("relations", "types"))  # they come in no set order
+    paper = max(copies, key=attrgetter("relations", "types"))  # copies may differ in their graph
     yield plan_abstract(paper, seed)
     listed, kept = len(paper.relations), len(read_relations(paper))
     fates = {"read": listed, "kept": kept, "malformed": listed - kept}

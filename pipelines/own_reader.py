@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import itertools
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -28,8 +27,6 @@ if TYPE_CHECKING:
     from corpora.store.corpus import Corpus
     from pipelines.engine.graph_types import Outputs, Root, Rows, Written
     from pipelines.engine.job import Job
-
-_COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -144,7 +141,7 @@ def _call_reader(script: Script, file: File, data: bytes, faults: list[Damaged])
     """The reader's rows. An exception ends them and goes to `faults`, for --skip_damaged."""
     reader = script.load()
     try:
-        yield from reader(data, _COMPRESSED.sub("", str(file)))
+        yield from reader(data, file.decompressed_path)
     except (Exception, SystemExit) as error:
         faults.append(Damaged(f"{file}: {script.explain(error)}"))
 

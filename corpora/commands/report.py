@@ -16,11 +16,11 @@ from corpora.rows.passages import PASSAGES, Passage
 from corpora.rows.planned import SPLITS
 from corpora.rows.records import RecordExemplar
 from corpora.store.card import list_figures, list_overlap
-from corpora.store.checks.files import row_types
 from corpora.store.checks.findings import Finding
 from corpora.store.checks.leaks import Splits, explain_leaks
 from corpora.store.manifest import Manifest, read_manifest
 from corpora.store.picking import draw_places, find_places, read_rows_at
+from corpora.store.row_types import row_types
 
 _DROPPED_EXAMPLES = 3  # for each reason
 

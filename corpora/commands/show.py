@@ -17,9 +17,9 @@ from corpora.flags import Checked, flag
 from corpora.rows.passages import TITLES
 from corpora.rows.planned import SPLITS
 from corpora.rows.records import RecordExemplar
-from corpora.store.checks.files import row_types
 from corpora.store.manifest import Manifest, read_manifest
 from corpora.store.picking import draw_places, find_places, read_rows_at
+from corpora.store.row_types import row_types
 from corpora.store.shards import schema_of
 
 _TOPIC_LENGTH = 300  # a topic may be a whole post

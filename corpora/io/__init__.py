@@ -4,6 +4,7 @@ files         finds, opens and writes files, local or in an object store
 download      fetches one file over HTTP
 compression   gzip, bzip2, xz and zstd, told by content; `bz2` enters a file at any block
 archives      the members of zip and tar archives
+split_words   the words that name a split, such as `valid`
 text          UTF-8 and line ends, for every source
 decoding      the encoding of a file that a person saved
 tables        CSV and TSV

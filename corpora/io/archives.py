@@ -23,6 +23,7 @@ from typing import IO
 from corpora.errors import CorpusError, DamagedInput
 from corpora.io.compression import CHUNK, as_file, decompress, name_content, read_chunks
 from corpora.io.files import Source, is_clutter, open_file, raising_read_errors
+from corpora.io.split_words import parse_split
 
 MAX_BYTES = 1 << 30  # of a file or a tar archive, decompressed
 MAX_MEMBERS = 100_000
@@ -30,11 +31,6 @@ MAX_DEPTH = 2  # a repository's zip may hold the data set's own archive
 
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 _ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|tar(\.\w+)?)$", re.IGNORECASE)
-_SPLIT_WORDS = {
-    "train": r"train(ing|set)?",
-    "dev": r"dev(el|elopment|set)?|val(id|idation)?",
-    "test": r"test(ing|set)?|h[eo]ld.?out",
-}
 _DOCUMENT_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}  # a workbook is a zip too
 _Read = Callable[[], bytes]
 
@@ -57,9 +53,13 @@ class File:
         return "/".join([self.source.url, *self.members])
 
     @property
+    def decompressed_path(self) -> str:
+        return _COMPRESSED.sub("", self.path)
+
+    @property
     def name(self) -> str:
         """The base name in lower case, without a compressor's suffix."""
-        return _COMPRESSED.sub("", posixpath.basename(self.path)).lower()
+        return posixpath.basename(self.decompressed_path).lower()
 
     @property
     def split(self) -> str | None:
@@ -67,11 +67,6 @@ class File:
         folder = posixpath.basename(posixpath.dirname(self.path)).lower().removeprefix("split=")
         words = [*reversed(re.findall("[a-z]+", self.name)), folder]
         return next(filter(None, map(parse_split, words)), None)
-
-
-def parse_split(word: str) -> str | None:
-    """The split that a lower-case word stands for: `validation` is dev."""
-    return next((split for split, names in _SPLIT_WORDS.items() if re.fullmatch(names, word)), None)
 
 
 def list_files(source: Source) -> list[File]:

@@ -31,7 +31,7 @@ def decode_text(content: bytes, name: str, expected: str, encoding: str = "") ->
 def decode_blocks(
     chunks: Iterator[bytes], name: str, expected: str, encoding: str = "", limit: int = MAX_LINE
 ) -> Iterator[str | None]:
-    """Like `decode`, in runs of whole lines. `None` stands for a line of over `limit` bytes."""
+    """Like `decode_text`, in runs of whole lines. `None` stands for a line over `limit` bytes."""
     first = next(chunks, b"")
     chunks = itertools.chain([first], chunks)
     if encoding := encoding or _detect_utf16(first):

@@ -3,10 +3,11 @@
     wikipedia/    Wikipedia's XML dumps, and their wikitext
     reddit        Reddit's posts and comments
     crawl         Common Crawl's WARC and WET files
-    documents     plain documents as JSON Lines, and wikiextractor's output
+    documents     plain documents as JSON Lines or Parquet, and wikiextractor's output
     agenda, e2e, rotowire    the published data sets of those names
     released      the parallel text files of Lin et al.
-    user_tables   a user's own texts or records
+    user_tables   a user's own texts or records; `split_names` tells a file's split by its name
+    written_records, aliases    a record in one cell; other wordings of its values
 
 `publishers` knows where each source is published, `fetching` downloads it, and `samples` names
 the invented inputs that come with the package.

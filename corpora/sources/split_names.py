@@ -7,7 +7,8 @@ import sys
 from collections.abc import Sequence
 
 from corpora.errors import CorpusError
-from corpora.io.archives import File, parse_split
+from corpora.io.archives import File
+from corpora.io.split_words import parse_split
 from corpora.rows.planned import SPLITS
 
 _WORD = re.compile(r"(?i:h[eo]ld.?out)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|/")

@@ -12,9 +12,10 @@ from typing import Any
 
 from corpora.errors import CorpusError, DamagedInput
 from corpora.hashing import digest
-from corpora.io.archives import File, list_files, parse_split
+from corpora.io.archives import File, list_files
 from corpora.io.files import Source
 from corpora.io.sheets import Cells, Sheet, make_row, open_sheet
+from corpora.io.split_words import parse_split
 from corpora.io.tables import column_key
 from corpora.rows.drops import Dropped
 from corpora.rows.records import single_token
@@ -134,7 +135,7 @@ def make_items(
     """From dicts with a table's columns. Under `record` one may list its fields and values."""
 
     @functools.cache
-    def find_roles(has_record: bool, columns: tuple[str, ...]) -> _Roles:
+    def roles_of(has_record: bool, columns: tuple[str, ...]) -> _Roles:
         named = {**layout.named, "record": "record"} if has_record else layout.named
         return _Roles(replace(layout, named=named), columns, str(file))
 
@@ -147,7 +148,7 @@ def make_items(
         else:
             cells = make_row(f"row {at}", {**row, "record": None})
             given = [cell for name, value in slots for cell in make_row("", {name: value}).cells]
-        yield _make_item(cells, find_roles(slots is not None, tuple(row)), file, split, given)
+        yield _make_item(cells, roles_of(slots is not None, tuple(row)), file, split, given)
 
 
 def split_list(cells: Sequence[str]) -> tuple[str, ...]:

@@ -10,8 +10,8 @@ from labeling.arguments.keyphrases import Phrase, keyphrases, phrases_of, select
 from labeling.arguments.lexicon import lexicon_stance
 from labeling.arguments.stance import DIGITS
 from labeling.arguments.topics import Topic
+from labeling.passages.duplicates import content_words, repeats
 from labeling.passages.search import PassageCorpus
-from labeling.passages.windows import content_words, repeats
 from labeling.text.parsing import joined
 
 if TYPE_CHECKING:

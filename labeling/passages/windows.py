@@ -1,28 +1,18 @@
-"""Cutting an article into passages, and telling when two texts say the same."""
-
-from __future__ import annotations
+"""Cutting an article into passages."""
 
 import itertools
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from corpora.hashing import stable_hash
 from corpora.rows.drops import Dropped
 from corpora.rows.passages import Article, Passage, passage_id
-from labeling.text.parsing import is_content_word
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 MAX_SENTENCE_WORDS = 150  # a longer one is a list or a table that has lost its shape
 MAX_WORD_LENGTH = 200
 MIN_LINE_WORDS = 5  # a shorter line is a heading, though wikiextractor ends those with a stop
 WRAP_WIDTHS = range(50, 121)  # of text that was broken into lines for the page
-MIN_STORY_WORDS = 12  # a shorter sentence may be one site's addition to a story
 
-_WORD = re.compile(r"[^\W_]+")
 _CLOSERS = "\"'”’)]"
 _STOP = re.compile(rf"[.!?…][{re.escape(_CLOSERS)}]{{0,3}}\Z")
 _LAST_SIGNS = f".!?…{_CLOSERS}"
@@ -72,9 +62,8 @@ def prose_sentences(text: str) -> Iterator[str]:
     """
     for line in _without_table_marks(_unwrapped(text.splitlines())):
         words, start = line.split(), 0
-        if (
-            "(" in line or ")" in line or "[" in line
-        ):  # the search is slow, and most lines have none
+        # The search is slow, and most lines have no bracket.
+        if "(" in line or ")" in line or "[" in line:
             words = _REMAINS.sub(_mend, " ".join(words)).split()
         if len(words) < MIN_LINE_WORDS:
             continue
@@ -85,24 +74,6 @@ def prose_sentences(text: str) -> Iterator[str]:
                 sentence, start = [*itertools.dropwhile(_BULLET.fullmatch, words[start:end])], end
                 if _is_prose(sentence):
                     yield " ".join(sentence)
-
-
-def story_key(text: str) -> int | None:
-    """Equal for copies of a story that differ in case, punctuation, headings or a short byline."""
-    sentences = [_WORD.findall(sentence.casefold()) for sentence in prose_sentences(text)]
-    long = [words for words in sentences if len(words) >= MIN_STORY_WORDS]
-    if sum(map(len, long)) >= 0.8 * sum(map(len, sentences)):
-        sentences = long
-    return stable_hash([" ".join(words) for words in sentences]) if sentences else None
-
-
-def content_words(passage: Doc) -> frozenset[str]:
-    return frozenset(token.lemma_.lower() for token in passage if is_content_word(token))
-
-
-def repeats(words: Set[str], better: Set[str], share: float = 0.5) -> bool:
-    """Whether over `share` of a passage's content words are also in a better passage."""
-    return len(words & better) > share * len(words)
 
 
 def _unwrapped(lines: list[str]) -> list[str]:

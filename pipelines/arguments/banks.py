@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from corpora.rows.arguments import Argument
-from corpora.store.manifest import Manifest
 from labeling.arguments.entailment import EntailmentModel
 from labeling.arguments.evidence import Ranking, ScoredPassage, first_distinct, opposing, ranked
 from labeling.arguments.stance import DIGITS
@@ -16,7 +15,6 @@ from pipelines.arguments.retrieval import Retrieved
 from pipelines.engine.cache import Cache
 
 SCORE_BATCH = 8  # passages that the model scores together, and that are saved together
-HIGH_SHARE = 25  # of a split's rows that select nothing, in percent
 
 
 @dataclass(frozen=True)
@@ -59,32 +57,6 @@ def arguments(
         bm25 = {hit.id: hit.score for hit in sorted(hits, key=attrgetter("score"))}  # its best
         best = first_distinct(ranked(map(by_id.__getitem__, bm25), bm25), ranking)
         yield argument(discussion, target, best, inquiry.split, "lexicon")
-
-
-def explain_empty_plans(manifest: Manifest) -> Iterator[str]:
-    """A warning for each split in which many rows select no keyphrase, with the likely cause."""
-    figures = manifest.statistics["figures"]
-    for split in ("train", "dev", "test"):
-        if (share := figures.get(f"% of {split} rows that select nothing", 0)) > HIGH_SHARE:
-            cause = _likely_cause(split, share, figures, manifest.settings)
-            yield f"{share:.0f}% of the {split} rows select no keyphrase. {cause}"
-
-
-def _likely_cause(
-    split: str, share: float, figures: Mapping[str, float], settings: Mapping[str, object]
-) -> str:
-    from_post = split == "test" or (split, settings["dev_queries"]) == ("dev", "post")
-    if from_post and figures[f"% of {split} rows without passages"] > share / 2:
-        return (
-            "Few passages are both on a post's topic and against it: add sources on these topics "
-            "to --passages, or raise --max_candidates."
-        )
-    if figures["keyphrases"] < 2 * figures["passages"]:  # with all of Wikipedia's titles, over 5
-        return (
-            "The passages give few keyphrases, most likely because --passages knows few article "
-            "titles: build it with a whole dump as --wikipedia."
-        )
-    return "Most likely --passages holds little on these topics: add sources that cover them."
 
 
 def _with_stances(

@@ -20,6 +20,7 @@ from labeling.passages.search import PassageCorpus, open_passages
 from labeling.resources import JAVA, NLTK_DATA, SPACY_MODEL
 from labeling.text.style_rules import read_style_rules
 from pipelines.arguments import banks, corpus_statistics, retrieval, threads
+from pipelines.arguments.empty_plans import explain_empty_plans
 from pipelines.arguments.settings import Settings, prepare
 from pipelines.engine.command import Pipeline
 
@@ -169,7 +170,7 @@ PIPELINE = Pipeline(
     build=build,
     prepare=prepare,
     counts_its_work=True,
-    warnings=banks.explain_empty_plans,
+    warnings=explain_empty_plans,
     row_type=Argument,
     task=Task(bank_cap=70, has_passages=True, scoring_unit="group"),
     figures=argument_figures,

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from labeling.arguments.evidence import ScoredPassage, evidence_of
-from labeling.arguments.lexicon import DECAY
 from labeling.arguments.names import without_names
 from labeling.arguments.queries import queries
 from labeling.arguments.relevance import (
@@ -164,7 +163,7 @@ def read_passages(
     requests: Iterable[Request],
     corpus: PassageCorpus,
     topics: Mapping[str, str],
-    decay: float = DECAY,
+    decay: float,
 ) -> Iterator[ScoredPassage]:
     """All requests for a passage meet here, so it is parsed once."""
     threads, by_shard = defaultdict(list), defaultdict(set)

@@ -9,9 +9,9 @@ from corpora.rows.passages import Article
 from corpora.sources.crawl import CrawlFile, WebPage, read_crawl
 from corpora.sources.documents import DocumentPart, read_documents
 from corpora.sources.wikipedia.dump import DumpPart, Page, read_pages
+from labeling.passages.duplicates import story_key
 from labeling.passages.extraction import in_english, web_article, wikipedia_article
 from labeling.passages.screening import early_drop
-from labeling.passages.windows import story_key
 from pipelines.engine.counts import Bulk
 
 Part = DumpPart | CrawlFile | DocumentPart

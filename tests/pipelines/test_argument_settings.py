@@ -6,8 +6,9 @@ from corpora import CorpusError, Manifest
 from corpora.flags import from_keywords
 from labeling.arguments.entailment import EntailmentModel
 from pipelines.arguments import Settings
-from pipelines.arguments.banks import SCORE_BATCH, SavedStances, explain_empty_plans
+from pipelines.arguments.banks import SCORE_BATCH, SavedStances
 from pipelines.arguments.corpus_statistics import count_buckets
+from pipelines.arguments.empty_plans import explain_empty_plans
 from pipelines.arguments.settings import prepare
 from pipelines.engine.cache import Cache
 

@@ -11,31 +11,14 @@ import pyarrow.compute as pc
 
 from corpora.errors import CorpusError
 from corpora.io.files import exists, list_folder, open_file
-from corpora.rows.abstracts import Abstract
-from corpora.rows.arguments import Argument
-from corpora.rows.drops import Dropped
-from corpora.rows.passages import INDEX, PASSAGES, TITLES, Passage, Title
-from corpora.rows.planned import SPLITS, PlannedText, PretrainingText
-from corpora.rows.records import RecordExemplar
+from corpora.rows.passages import INDEX, PASSAGES
+from corpora.rows.planned import SPLITS
 from corpora.store.card import CARD, shards_mark
 from corpora.store.checks.findings import Finding
 from corpora.store.manifest import Manifest, Shard
 from corpora.store.picking import scan_columns
+from corpora.store.row_types import OTHER_TABLES, row_types
 from corpora.store.shards import checksum_shard, open_shard, read_batches, schema_of
-
-_OTHER_TABLES = {"dropped": Dropped, "pretrain": PretrainingText, TITLES: Title}
-
-
-def row_types(manifest: Manifest) -> dict[str, type[Any]]:
-    """The declared row of each table that a corpus of this kind has, or may have."""
-    if manifest.kind == Passage.kind:
-        return {PASSAGES: Passage, **_OTHER_TABLES}
-    task = manifest.task
-    planned = Argument if task.has_passages else Abstract if task.is_agenda else PlannedText
-    for row_type in (planned, RecordExemplar):
-        if manifest.kind == row_type.kind:
-            return {**dict.fromkeys(SPLITS, row_type), **_OTHER_TABLES}
-    raise CorpusError(f"this corpusloom knows no corpus of the kind {manifest.kind!r}")
 
 
 def check_checksum(corpus: str, shard: Shard) -> Iterator[Finding]:
@@ -53,7 +36,7 @@ def check_listing(corpus: str, manifest: Manifest) -> Iterator[Finding]:
     for path in (path for path, times in listed.items() if times > 1):
         yield Finding("fault", f"the manifest lists {path} more than once")
     for table in dict.fromkeys([*(shard.table for shard in manifest.shards), *row_types(manifest)]):
-        if table not in _OTHER_TABLES and not manifest.shards_of(table):
+        if table not in OTHER_TABLES and not manifest.shards_of(table):
             yield Finding("fault", f"the manifest lists no shard of {table}")
         for name in list_folder(f"{corpus}/{table}"):
             if not name.startswith((".", "_")) and f"{table}/{name}" not in listed:

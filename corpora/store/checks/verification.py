@@ -11,6 +11,7 @@ from corpora.store.checks.findings import Finding, format_count
 from corpora.store.checks.leaks import Splits
 from corpora.store.checks.rows import check_rows
 from corpora.store.manifest import Manifest
+from corpora.store.row_types import row_types
 
 _ROW_CHECKS = {
     PlannedText.kind: "plans and styles",
@@ -23,7 +24,7 @@ def run_checks(
     corpus: str, manifest: Manifest, strict: bool
 ) -> Iterator[tuple[str, list[Finding] | None]]:
     """Each check with its findings, or with None where a faulty shard keeps it from running."""
-    types = files.row_types(manifest)
+    types = row_types(manifest)
     checksums = [f for shard in manifest.shards for f in files.check_checksum(corpus, shard)]
     yield f"checksums of {format_count(len(manifest.shards), 'file')}", checksums
     yield "folders and card", list(files.check_listing(corpus, manifest))

@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 
 from corpora.errors import CorpusError
 from corpora.hashing import digest
-from corpora.io.archives import parse_split
 from corpora.io.files import absolute_url
+from corpora.io.split_words import parse_split
 from corpora.rows.abstracts import Abstract
 from corpora.rows.arguments import Argument
 from corpora.rows.planned import ARGUMENT_STYLES, LENGTH_STYLES, SPLITS, PlannedText
@@ -22,13 +22,13 @@ from corpora.rows.records import RecordExemplar
 from corpora.store import folder as corpus_folder
 from corpora.store import statistics
 from corpora.store.card import Card, read_credit, render_card
-from corpora.store.checks.files import row_types
 from corpora.store.checks.findings import Finding
 from corpora.store.checks.leaks import Splits, explain_leaks
 from corpora.store.checks.rows import check_rows
 from corpora.store.corpus import Corpus, load
 from corpora.store.editing import exemplars, frames
 from corpora.store.manifest import WRITER, Manifest, StageCounts, Task
+from corpora.store.row_types import row_types
 from corpora.store.shards import read_rows, schema_of, write_table
 
 _Part = tuple[str, frames.Columns]  # a table's name, and some of its rows

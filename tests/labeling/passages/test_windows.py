@@ -5,14 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.rows.passages import Article, passage_id
-from labeling.passages.windows import (
-    Window,
-    content_words,
-    cut_passages,
-    prose_sentences,
-    repeats,
-    story_key,
-)
+from labeling.passages.duplicates import content_words, repeats, story_key
+from labeling.passages.windows import Window, cut_passages, prose_sentences
 from labeling.text.parsing import parse
 from tests.crawls import STORY
 
