@@ -42,6 +42,7 @@ def test_keyphrases_are_shown_as_written_if_the_corpus_has_them_so(
 ):
     row = {"sentences": ["It was Ida 's mill ."], "styles": [], "plan": [[0]]}
     row |= {"keyphrases": ["Ida 's mill"], "written_keyphrases": ["Ida's mill"]}
+    row |= {"keyphrase_types": [], "relations": [], "related": []}
     corpus = changed("agenda", "dev", lambda *_: row, lambda table: table.drop(lacking))
     assert printed("verify", corpus).endswith("is sound.\n")
     assert printed("show", corpus, "--split=dev").split("mill .")[1].strip().startswith(shown)
