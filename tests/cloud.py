@@ -37,6 +37,7 @@ fsspec.config.set_conf_env(fsspec.config.conf)  # fsspec read the variables when
 class Bucket:
     url: str
     requests: list[str] = field(default_factory=list)  # such as "GET /storage/v1/b/..."
+    downloaded: int = 0  # bytes
 
     def downloads(self):
         return [request for request in self.requests if "alt=media" in request]
@@ -58,6 +59,11 @@ def serve_bucket():
                 self.send_error(499)
             else:
                 super().do_DELETE()
+
+        def send_header(self, name, value):
+            if name == "Content-Length" and "alt=media" in self.path:
+                bucket.downloaded += int(value)
+            super().send_header(name, value)
 
         def log_request(self, *_):
             bucket.requests.append(f"{self.command} {unquote(self.path)}")

@@ -6,7 +6,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import crawl, growth, reddit, wikipedia
+from benchmarks.speed import crawl, growth, reddit, store, wikipedia
 from benchmarks.speed.bench import Bench
 
 ROWS = {
@@ -15,6 +15,7 @@ ROWS = {
     "scan-single": wikipedia.scan_single_stream,
     "reddit": reddit.reader,
     "warc": crawl.warc_to_text,
+    "store": store.bytes_read,
     "workers": wikipedia.two_workers,
     **{f"growth-{name}": functools.partial(growth.tenfold, name) for name in growth.CASES},
     "same-rows": growth.same_rows,

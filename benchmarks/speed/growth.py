@@ -32,14 +32,15 @@ def _wiki_align(bench: Bench, megabytes: int, partnered: int | None = None) -> F
     return "--normal", normal, "--simple", simple
 
 
-def _passages(bench: Bench, documents: int) -> Flags:
-    return "--documents", bench.input(tables.documents, documents, 40)
+def _passages(bench: Bench, documents: int, sentences: int = 3) -> Flags:
+    """Short documents, because the runner holds something for each, and nothing for a passage."""
+    return "--documents", bench.input(tables.documents, documents, sentences)
 
 
 def _arguments(bench: Bench, comments: int, one_in: int = 1000) -> Flags:
     passages = bench.scratch / "passages"
     if not passages.exists():
-        run_pipeline("passages", _passages(bench, bench.scaled(1000)), passages, workers=1)
+        run_pipeline("passages", _passages(bench, bench.scaled(1000), 40), passages, workers=1)
     dumps = bench.input(reddit.dumps, comments, one_in, reddit.SMALL_WINDOW)
     files = "--submissions", dumps / "RS.zst", "--comments", dumps / "RC.zst"
     return *files, "--passages", passages, "--domain", "all", "--stance", "lexicon"
@@ -54,7 +55,7 @@ CASES = {
     "agenda": Case(4000, "papers", _file("--train", tables.papers, "train.json")),
     "e2e": Case(8000, "rows", _file("--train", tables.restaurants, "train.csv")),
     "rotowire": Case(300, "games", _file("--train", tables.games, "train.json")),
-    "passages": Case(1000, "documents", _passages),
+    "passages": Case(40_000, "documents", _passages),
     "arguments": Case(20, "wanted comments", _arguments),
     "texts": Case(500, "texts", _file("--input", tables.documents, "documents.jsonl", 4)),
     "records": Case(5000, "rows", _file("--input", tables.restaurants, "table.jsonl")),

@@ -12,12 +12,11 @@ import pyarrow.parquet as pq
 from corpora.display.safe_text import escape_text
 from corpora.errors import CorpusError
 from corpora.flags import Checked, flag
-from corpora.io.files import absolute_url, exists, find_sources, open_file
+from corpora.io.files import absolute_url, exists, find_sources, is_within, open_file
 from corpora.io.split_words import parse_split
 from corpora.rows.planned import SPLITS
 from corpora.store.editing.frames import make_plain, read_columns
 from corpora.store.editing.writing import write_frames
-from corpora.store.folder import is_within
 from corpora.store.manifest import MANIFEST
 
 _SUFFIXES = (".parquet", ".parq", ".pq")

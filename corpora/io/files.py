@@ -72,6 +72,15 @@ def is_local(url: str) -> bool:
     return isinstance(locate(url)[0], LocalFileSystem)
 
 
+def is_within(url: str, folder: str) -> bool:
+    """Whether a path is the folder or lies in it, whatever links lead there."""
+    inner, outer = (
+        os.path.realpath(each) if is_local(each) else each
+        for each in map(absolute_url, (url, folder))
+    )
+    return f"{inner}/".startswith(f"{outer.rstrip('/')}/")
+
+
 def absolute_url(url: str) -> str:
     """The form of a path that means the same to a worker in another working folder."""
     fs, path = locate(url)
@@ -213,7 +222,7 @@ def find_sources(patterns: Iterable[str], flag: str, output: str = "") -> tuple[
     files: dict[str, _Details | None] = {}
     for pattern in patterns:
         found = _expand_pattern(pattern, flag)
-        outside = {url: found[url] for url in found if not (output and _lies_within(url, output))}
+        outside = {url: found[url] for url in found if not (output and is_within(url, output))}
         if not outside:
             raise CorpusError(f"{flag}: {pattern} lies inside --output; name another folder")
         if outside != found:
@@ -290,13 +299,8 @@ def _walk_folder(folder: str, flag: str, above: tuple[str, ...] = ()) -> Iterato
             yield path
         elif not os.path.isdir(path):
             raise CorpusError(f"{flag}: {path} is a broken link, or no regular file")
-        elif not any(_lies_within(each, path) for each in above):
+        elif not any(is_within(each, path) for each in above):
             yield from _walk_folder(path, flag, above)
-
-
-def _lies_within(url: str, folder: str) -> bool:
-    url, folder = (each if "://" in each else os.path.realpath(each) for each in (url, folder))
-    return f"{url}/".startswith(f"{folder.rstrip('/')}/")
 
 
 def _glob(fs: Any, path: str) -> dict[str, _Details | None]:

@@ -1,16 +1,13 @@
 """A corpus's folder: telling ours from a stranger's, and replacing its shards safely."""
 
 import contextlib
-import os
 from collections.abc import Iterable, Sequence
 
 from corpora.errors import CorpusError, DamagedInput
 from corpora.io.files import (
     HALF_WRITTEN,
-    absolute_url,
     copy_file,
     exists,
-    is_local,
     list_folder,
     locate,
     open_file,
@@ -43,15 +40,6 @@ def existing_corpus(folder: str) -> Manifest | None:
     if not empty and not claimed:
         raise CorpusError(f"--output: {folder} holds other files; name a new or empty folder")
     return None
-
-
-def is_within(url: str, folder: str) -> bool:
-    """Whether a path is the folder or lies in it, whatever links lead there."""
-    inner, outer = (
-        os.path.realpath(each) if is_local(each) else each
-        for each in map(absolute_url, (url, folder))
-    )
-    return f"{inner}/".startswith(f"{outer.rstrip('/')}/")
 
 
 def claim_folder(folder: str) -> None:

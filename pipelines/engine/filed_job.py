@@ -28,22 +28,12 @@ class FiledJob(Job):
     # Before the first step by key, set it to a result of `share`.
     shared_buckets: int = 0
 
+    _read_part = staticmethod(parcels.read_part)
+    _apply_to_each = staticmethod(parcels.apply_to_rows)
+
     @classmethod
     def of(cls, job: Job) -> Self:
         return cls(**{field.name: getattr(job, field.name) for field in dataclasses.fields(Job)})
-
-    def each(
-        self,
-        stage: str,
-        function: Callable[Concatenate[A, P], Outputs[B]],
-        *_: P.args,
-        **options: P.kwargs,
-    ) -> Transform[Rows[A], Rows[B]]:
-        def expand(values: Any, label: str) -> Any:
-            step, sides = self._step(label, stage, function, options)
-            return values | flat_map(parcels.apply_to_rows, step, **sides)
-
-        return composite(expand)
 
     def select(self, function: Callable[[A], Iterable[B]]) -> Transform[Rows[A], Rows[B]]:
         return composite(lambda values, _: values | keep(is_row) | self.each("", function))
@@ -89,11 +79,6 @@ class FiledJob(Job):
         deal = flat_map(parcels.deal_to_shards, table, self.shards, *files, buckets=buckets)
         stager = flat_map(parcels.stage_hands, self.staging, row_type, stage, table)
         return composite(lambda values, _: shuffle(values | deal, is_row, itemgetter(0), stager))
-
-    def _read(
-        self, stage: str, parts: Sequence[Any], reader: Any, options: Options, limit: int | None
-    ) -> AnyTransform:
-        return self._read_with(parcels.read_part, stage, parts, reader, options, limit)
 
     def _by_key(
         self,

@@ -54,6 +54,10 @@ class Job:
     stages: list[str] = field(default_factory=list)  # in the order of the closing table
     steps: dict[str, tuple[str, int]] = field(default_factory=dict)  # label and parts, to display
 
+    # What a worker does for `read` and for `each`.
+    _read_part = staticmethod(execution.read_part)
+    _apply_to_each = staticmethod(execution.apply_to_row)
+
     def read(
         self,
         stage: str,
@@ -87,7 +91,7 @@ class Job:
 
         def expand(values: Any, label: str) -> Any:
             step, sides = self._step(label, stage, function, options)
-            return values | flat_map(execution.apply_to_row, step, **sides)
+            return values | flat_map(self._apply_to_each, step, **sides)
 
         return composite(expand)
 
@@ -230,20 +234,9 @@ class Job:
     def _read(
         self, stage: str, parts: Sequence[Any], reader: Any, options: Options, limit: int | None
     ) -> AnyTransform:
-        return self._read_with(execution.read_part, stage, parts, reader, options, limit)
-
-    def _read_with(
-        self,
-        read: Callable[..., Any],
-        stage: str,
-        parts: Sequence[Any],
-        reader: Any,
-        options: Options,
-        limit: int | None,
-    ) -> AnyTransform:
         def expand(root: Any, label: str) -> Any:
             step, sides = self._step(label, stage, reader, options, len(parts))
-            return root | create(parts) | flat_map(read, step, limit, **sides)
+            return root | create(parts) | flat_map(self._read_part, step, limit, **sides)
 
         return composite(expand)
 

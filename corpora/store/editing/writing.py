@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from corpora.errors import CorpusError
 from corpora.hashing import digest
-from corpora.io.files import absolute_url
+from corpora.io.files import absolute_url, is_within
 from corpora.io.split_words import parse_split
 from corpora.rows.abstracts import Abstract
 from corpora.rows.arguments import Argument
@@ -78,7 +78,7 @@ def write_frames(
     if not isinstance(output, str | os.PathLike) or not os.fspath(output):
         raise CorpusError("--output: expected the path of a folder")
     folder, source = absolute_url(os.fspath(output)), None if like is None else load(like)
-    if source and corpus_folder.is_within(folder, source.path):
+    if source and is_within(folder, source.path):
         raise CorpusError(f"--output: {output} is in the corpus that the rows came from")
     if source and source.manifest.kind not in (PlannedText.kind, RecordExemplar.kind):
         raise CorpusError(f"--like: a corpus of {source.manifest.kind} cannot be edited")
