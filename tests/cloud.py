@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import socketserver
+import sys
 import threading
 import uuid
 from dataclasses import dataclass, field
@@ -14,6 +15,10 @@ import fsspec.config
 
 class _Server(socketserver.TCPServer):
     request_queue_size = 64
+
+    def handle_error(self, request, address):
+        if not isinstance(sys.exception(), ConnectionError):  # a client may give up a download
+            super().handle_error(request, address)
 
 
 # The port is ours from the start, and refuses connections until a test asks for a bucket.
