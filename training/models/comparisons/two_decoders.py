@@ -137,7 +137,8 @@ class Decoder(nn.Module):
         return torch.cat([z, *contexts], -1)
 
     def _logits(self, features: Tensor) -> Tensor:
-        logits: Tensor = self.generator(self.dropout(self.w_o(features).tanh()))
+        # Linear, as the authors' is. The contexts would saturate a tanh, and learning would stall.
+        logits: Tensor = self.generator(self.dropout(self.w_o(features)))
         return logits
 
 
