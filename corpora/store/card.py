@@ -68,7 +68,7 @@ def list_figures(manifest: Manifest) -> Iterator[tuple[str, str, str]]:
     """(name, ours, the paper's) for each figure that either has. The least found fields end it."""
     ours = manifest.statistics.get("figures", {})
     fields = field_shares(ours) if manifest.kind == RecordExemplar.kind else {}
-    shares = dict.fromkeys(map(FIELD_FOUND.format, fields))
+    shares = {FIELD_FOUND.format(name): share for name, share in fields.items()}
     general = [name for name in {**manifest.paper, **ours} if name not in shares]
     for name in [*general, *[*shares][:MAX_FIELDS]]:
         yield name, f"{ours[name]:,}" if name in ours else "", manifest.paper.get(name, "")
