@@ -1,4 +1,4 @@
-"""A pipeline's CPU time beside that of an older commit, and its shards on one and on two workers.
+"""A pipeline's time beside that of an older commit, and on two workers beside one.
 
 git worktree add ../older COMMIT
 python -m benchmarks.side_by_side ../older wiki_align --normal NORMAL --simple SIMPLE
@@ -28,6 +28,10 @@ def build(
         return cost, {shard.path: shard.sha256 for shard in read_manifest(output).shards}
 
 
+def _describe(cost: Cost) -> str:
+    return f"{cost.seconds:.1f} s, {cost.cpu_seconds:.1f} CPU s"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.side_by_side", description=__doc__)
     parser.add_argument("older", type=Path, help="a checkout of the older commit")
@@ -38,12 +42,13 @@ def main() -> None:
         parser.error(f"{given.older} is no checkout of this project")
 
     before, _ = build(given.older, given.pipeline, given.flags, workers=2)
-    print(f"older, two workers: {before.cpu_seconds:.1f} CPU s", flush=True)
+    print(f"older, two workers: {_describe(before)}", flush=True)
     now, shards = build(HERE, given.pipeline, given.flags, workers=2)
-    ratio = now.cpu_seconds / before.cpu_seconds
-    print(f"this, two workers: {now.cpu_seconds:.1f} CPU s, {ratio:.2f} of that", flush=True)
+    share = now.seconds / before.seconds
+    print(f"this, two workers: {_describe(now)}; {share:.2f} of the older's time", flush=True)
     alone, shards_alone = build(HERE, given.pipeline, given.flags, workers=1)
-    print(f"this, one worker: {alone.cpu_seconds:.1f} CPU s")
+    speed = alone.seconds / now.seconds
+    print(f"this, one worker: {_describe(alone)}; two are {speed:.2f}x as fast")
     if shards != shards_alone:
         sys.exit("The shards of one and of two workers differ.")
     print(f"All {len(shards)} shards have the same bytes on one and on two workers.")

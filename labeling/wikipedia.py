@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 
 from corpora.hashing import hashed_split
 from corpora.rows.drops import Dropped, Skipped
@@ -82,8 +82,9 @@ def label_pairs(pairs: Sequence[Pair], seed: int) -> Iterator[WikipediaText]:
     leads = {lead.row_id: lead for pair in pairs for lead in (pair.normal, pair.simple)}
     for row in plan_items(map(_make_item, leads.values()), rules=None, seed=seed):
         lead = leads[row.id]
+        columns = {field.name: getattr(row, field.name) for field in fields(row)}
         yield WikipediaText(
-            **asdict(row), page_id=lead.page_id or None, revision_id=lead.revision or None
+            **columns, page_id=lead.page_id or None, revision_id=lead.revision or None
         )
 
 

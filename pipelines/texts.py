@@ -172,6 +172,7 @@ PIPELINE = Pipeline(
     warnings=list_warnings,
     libraries=("spacy", "py3langid", "rensa"),
     resources=(SPACY_MODEL,),
+    parses_without_torch=lambda settings: settings.spacy_model is None,
     card=Card(
         title="Texts with plans",
         summary="The titles and texts of a table, with keyphrases, and a plan and a style for each "

@@ -126,6 +126,7 @@ PIPELINE = Pipeline(
     figures=planned_text_figures,
     libraries=("spacy", "wikiextractor"),
     resources=(SPACY_MODEL,),
+    parses_without_torch=lambda settings: True,
     card=Card(
         title="Normal and Simple Wikipedia leads",
         summary="The first paragraphs that English and Simple English Wikipedia have for the same "

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import importlib
-import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 import corpora
@@ -32,6 +31,7 @@ from corpora.store.card import Card
 from corpora.store.manifest import WORK, Manifest, Task, read_manifest
 from corpora.store.statistics import Figures
 from labeling.resources import Resource, provide
+from pipelines.engine import imports
 from pipelines.engine.cache import Cache
 from pipelines.engine.inputs import (
     find_inputs,
@@ -95,6 +95,7 @@ class Pipeline(Generic[S]):
     resources: tuple[Resource, ...] = ()
     counts_its_work: bool = False  # its buckets decide the shards, not the inputs' size
     models: Callable[[S], Sequence[str]] = lambda settings: ()  # Hugging Face's, that workers load
+    parses_without_torch: Callable[[S], bool] = lambda settings: False  # by our spaCy model alone
     # Before any work: refuses what it can, and decides the settings that the user left open.
     prepare: Callable[[S], S] = lambda settings: settings
     warnings: Callable[[Manifest], Iterable[str]] = lambda manifest: ()
@@ -103,9 +104,12 @@ class Pipeline(Generic[S]):
     command: str = ""  # in place of python -m pipelines.NAME
     reader: str = ""  # the version of the user's code
 
+    owns_process: bool = False  # as a command does, which may then leave imports out
+
     def run(self) -> NoReturn:
         # Under its own name and not as __main__, so that workers can import what it defines.
-        run_command(importlib.import_module(f"pipelines.{self.name}").PIPELINE.main)
+        pipeline = importlib.import_module(f"pipelines.{self.name}").PIPELINE
+        run_command(replace(pipeline, owns_process=True).main)
 
     def main(self, argv: Sequence[str] | None = None) -> Manifest:
         parsed, beam_flags = self._parser().parse_known_args(argv)
@@ -187,7 +191,7 @@ class Pipeline(Generic[S]):
         """Beam's options, and the checked Dataflow job if they ask for one."""
         if not flags:
             return None, None
-        _import_beam()
+        imports.import_beam()
         from pipelines.engine.runners.launch import beam_options, runner_kind
 
         options = beam_options(flags, self._parser())
@@ -228,18 +232,22 @@ class Pipeline(Generic[S]):
         options: Any,
         version: str,
     ) -> tuple[Any, Job]:
-        _import_beam()
+        imports.import_beam(only_local=self.owns_process and options is None)
         from pipelines.engine.job import Job
         from pipelines.engine.publishing import Publisher
         from pipelines.engine.runners.launch import new_pipeline
         from pipelines.engine.shard_writing import Staging
 
         work, size = f"{folder}/{WORK}", input_size(draft.inputs)
-        root = new_pipeline(options, run.workers, 1 if size < IN_PROCESS_BYTES else _cores())
+        useful_workers = 1 if size < IN_PROCESS_BYTES else _cores()
+        without_torch = self.parses_without_torch(settings)
+        root = new_pipeline(options, run.workers, useful_workers, without_torch)
+        if without_torch and self.owns_process and (run.workers or useful_workers) == 1:
+            imports.import_spacy_without_torch()
         job = Job(
             seed=run.seed,
             limit=run.limit,
-            buckets=min(16 + (size >> 24), 1024),
+            buckets=_count_buckets(size),
             shards=draft.settings["num_shards"],
             cache=Cache(work, version, run.skip_damaged),
             staging=Staging(work, draft.fingerprint, self.extra_columns(settings)),
@@ -262,14 +270,10 @@ class Pipeline(Generic[S]):
                 run_pipeline(root)
 
 
-def _import_beam() -> None:
-    """Imports Beam, without its warnings about cloud libraries that a local run never needs."""
-    disabled = logging.root.manager.disable
-    logging.disable(max(disabled, logging.WARNING))
-    try:
-        importlib.import_module("pipelines.engine.runners.launch")
-    finally:
-        logging.disable(disabled)
+def _count_buckets(input_bytes: int) -> int:
+    """The local runner deals buckets out in advance, so a worker idles unless they are many."""
+    fewest = 16 if input_bytes < IN_PROCESS_BYTES else 48
+    return min(max(fewest, input_bytes >> 24), 1024)
 
 
 def _cores() -> int:

@@ -65,7 +65,7 @@ def refuse_edited(files: Iterable[Path], imported_at: float) -> None:
 
 def list_imports(tree: ast.Module) -> Iterator[str]:
     """Each name that may be a module: in `from a import b`, both `a` and `a.b`."""
-    for node in ast.walk(tree):
+    for node in _list_statements(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:
@@ -77,10 +77,18 @@ def list_imports(tree: ast.Module) -> Iterator[str]:
 def _read_module(source: bytes) -> tuple[str, list[str]]:
     """Its code without comments and docstrings, and its imports."""
     tree = ast.parse(source)
-    for node in ast.walk(tree):
+    for node in _list_statements(tree):
         if isinstance(node, _DOCUMENTED) and ast.get_docstring(node) is not None:
             del node.body[0]
     return ast.unparse(tree), list(list_imports(tree))
+
+
+def _list_statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but faster, because it enters no expression."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _list_statements(child)
 
 
 def _files_of(module: str, root: Path) -> Iterator[Path]:

@@ -31,7 +31,7 @@ from corpora.rows.drops import Dropped, Skipped
 from corpora.sources.wikipedia.index import is_index_of
 
 PART_BYTES = 16 << 20  # compressed; about 60 MB of XML
-SMALLEST_PART_BYTES = 1 << 20
+SMALLEST_PART_BYTES = 400 << 10  # about two blocks
 MAX_PAGE_BYTES = 32 << 20  # MediaWiki allows 2 MiB of text, and escaping can make that 12
 _OPEN, _CLOSE = b"<page>", b"</page>"
 _TITLE = re.compile(rb"<title>([^<]*)</title>")

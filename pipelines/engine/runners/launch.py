@@ -45,7 +45,9 @@ def runner_kind(options: PipelineOptions) -> str:
     return name.rpartition(".")[2].lower().removesuffix("runner")
 
 
-def new_pipeline(options: PipelineOptions | None, workers: int | None, useful: int) -> Any:
+def new_pipeline(
+    options: PipelineOptions | None, workers: int | None, useful: int, without_torch: bool = False
+) -> Any:
     """An empty Beam pipeline. A local one has `workers` processes, by default `useful`."""
     options = options or PipelineOptions([])
     name, kind = options.view_as(StandardOptions).runner, runner_kind(options)
@@ -64,8 +66,10 @@ def new_pipeline(options: PipelineOptions | None, workers: int | None, useful: i
         raise CorpusError(
             "--workers: Windows can run only one local worker; use WSL or --runner=DaskRunner"
         )
-    command = shlex.join([sys.executable, "-m", "pipelines.engine.runners.local_worker"])
-    environment = SubprocessSDKEnvironment.from_command_string(f"exec {command}")
+    command = [sys.executable, "-m", "pipelines.engine.runners.local_worker"]
+    if without_torch:
+        command.append("--without_torch")
+    environment = SubprocessSDKEnvironment.from_command_string(f"exec {shlex.join(command)}")
     return beam.Pipeline(FnApiRunner(default_environment=environment), options)
 
 

@@ -5,8 +5,11 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 import time
+
+from pipelines.engine import imports
 
 
 def _exit_with(launcher: int) -> None:
@@ -23,6 +26,9 @@ if __name__ == "__main__":
     gc.set_threshold(50_000)  # rows form no cycles, and a bucket holds many at once
     logging.disable()  # an error reaches the launcher as the result of its bundle
 
+    imports.import_beam(only_local=True)
+    if "--without_torch" in sys.argv:
+        imports.import_spacy_without_torch()
     from apache_beam.runners.worker import sdk_worker_main
 
     with open(os.devnull, "w") as nowhere, contextlib.redirect_stderr(nowhere):

@@ -93,6 +93,27 @@ def test_help_waits_for_no_heavy_import(name):
     assert not imported & {"apache_beam", "spacy", "torch", "pandas", "nltk", "sklearn"}
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_local_command_imports_neither_torch_nor_beams_connectors(flags, tmp_path, workers):
+    command = [*COMMAND, *flags, f"--output={tmp_path}/out", f"--workers={workers}"]
+    listing = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}  # which the workers inherit
+    result = subprocess.run(command, env=listing, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "spacy.language" in imported
+    assert not imported & {"torch.nn", "google.cloud.bigquery.client", "pymongo.results"}
+
+
+def test_a_build_from_python_leaves_its_caller_a_whole_beam_and_spacy(flags, tmp_path):
+    normal, simple = (flag.partition("=")[2] for flag in flags[:2])
+    program = f"""
+import pipelines
+pipelines.build("wiki_align", {str(tmp_path)!r}, normal={normal!r}, simple={simple!r}, limit=2)
+import apache_beam, thinc.compat
+assert thinc.compat.has_torch and apache_beam.io.ReadFromPubSub
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
 def test_the_wheel_builds_the_same_corpus(flags, expected, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=PROJECT, check=True)
