@@ -20,7 +20,12 @@ from corpora.prompts import Prompt
 from training.console import show_progress
 from training.device import choose_dtype, mixed_precision
 from training.models.batching import by_length
-from training.models.hf.constraints import block_repeats, charge_edits, reward_wanted
+from training.models.hf.constraints import (
+    block_repeats,
+    charge_edits,
+    charge_surplus,
+    is_content_piece,
+)
 from training.models.hf.stepping import Decoder, LogitsProcessor, Stepper
 from training.models.hf.tokenizing import TokenIds, Tokenizer
 from training.models.hugging_face import padded
@@ -45,7 +50,7 @@ class Rules:
     limit: str = "max_length"  # the field of `decoding` that limits an answer's words
     opening: Sequence[int] = ()  # every answer goes on from these ids
     edit_cost: float = 0.0  # nats for a token that the prompt lacks
-    wanted: Sequence[str] = ()  # for each prompt, the words whose tokens are rewarded
+    wanted: Sequence[str] = ()  # for each prompt, the words that it is to say only once
 
 
 class Candidate(NamedTuple):
@@ -135,11 +140,11 @@ class Backbone(nn.Module, ABC):
         """For each prompt its beams, best first, or its samples."""
         decoding, settings = rules.decoding, self.settings
         is_constrained = decoding.rerank or settings.always_constrain
-        wanted, mask = padded([*map(self.tokenizer.encode, rules.wanted)] or [[]], self.network)
+        wanted, mask = padded([*map(self._encode_content, rules.wanted)] or [[]], self.network)
 
         def process(rows: Tensor, source: Tensor, written: Tensor, scores: Tensor) -> None:
             if wanted.numel():
-                reward_wanted(wanted[rows], mask[rows], written, scores)
+                charge_surplus(wanted[rows], mask[rows], written, scores)
             if rules.edit_cost:
                 charge_edits(source, rules.edit_cost, scores)
             if is_constrained:
@@ -203,6 +208,10 @@ class Backbone(nn.Module, ABC):
         is_framed = len(target) > len(searched) + 1  # the search has no score for forced tokens
         if not is_framed and not math.isclose(loss.total.item(), -beam.score, rel_tol=0.01):
             raise ValueError("it decodes a padded batch otherwise than a single text")
+
+    def _encode_content(self, words: str) -> TokenIds:
+        ids = self.tokenizer.encode(words)
+        return [id for id in ids if is_content_piece(self.tokenizer.decode([id]))]
 
     def _search(
         self,

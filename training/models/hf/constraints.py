@@ -1,4 +1,4 @@
-"""Logits processors: what a pretrained model's search charges for, rewards and forbids.
+"""Logits processors: what a pretrained model's search charges for and forbids.
 
 Each takes the scores [N, V] of N beams, and changes them in place. `source` [N, S] is each beam's
 prompt, and `written` [N, T] its text so far.
@@ -12,7 +12,8 @@ from torch import Tensor
 
 from training.models.layers import NEVER
 
-REWARD = 2.0  # nats for a wanted token; without it a search prefers to leave phrases out
+SURPLUS_COST = 4.0  # nats; without it a search names the items of a list twice
+LONG_PIECE = 5  # letters; shorter pieces are mostly those that any sentence may repeat
 MIN_REPEAT = 4  # tokens
 REPEAT_WORDS = 3
 REPEATING_TEXTS = 0.01  # the share of training texts that the block on repeats may rule out
@@ -24,19 +25,21 @@ def charge_edits(source: Tensor, cost: float, scores: Tensor) -> None:
     scores.sub_(cost).scatter_(1, source, free)
 
 
-def reward_wanted(wanted: Tensor, mask: Tensor, written: Tensor, scores: Tensor) -> None:
-    """Rewards each token of `wanted` [N, P] that is wanted more often than it is written.
+def is_content_piece(piece: str) -> bool:
+    """Whether it is likely a part of a name, a figure or a content word."""
+    return len(piece) >= LONG_PIECE or piece[:1].isupper() or piece[:1].isdigit()
 
-    The first step charges for all rewards in advance, so a text that earns them all has its true
-    log-probability. A surplus, divided by the length, would favour a bare list of the phrases.
+
+def charge_surplus(wanted: Tensor, mask: Tensor, written: Tensor, scores: Tensor) -> None:
+    """Charges for each token of `wanted` [N, P] that is written as often as it is wanted.
+
+    Nothing rewards a token that is still wanted. That would force phrases in, and garble the text.
     """
     ids = wanted.masked_fill(~mask, -1)
     times = (ids.unsqueeze(2) == ids.unsqueeze(1)).sum(2)
     said = (ids.unsqueeze(2) == written.unsqueeze(1)).sum(2)
-    rewarded = scores.gather(1, wanted) + REWARD * (mask & (times > said))
-    scores.scatter_reduce_(1, wanted, rewarded, "amax")
-    if written.shape[1] == 0:
-        scores.sub_(REWARD * mask.sum(1, keepdim=True))
+    charged = scores.gather(1, wanted) - SURPLUS_COST * (mask & (said >= times))
+    scores.scatter_reduce_(1, wanted, charged, "amin")
 
 
 def block_repeats(source: Tensor, size: int, written: Tensor, scores: Tensor) -> None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from training.models.search import Tensors
 from training.models.vocabulary import END, SPECIALS
@@ -52,7 +51,8 @@ class Stepper:
         scores = logits.log_softmax(-1, dtype=torch.float32)
         rows, source = (part.repeat_interleave(shape[1], 0) for part in memory)
         self._process(rows, source, written.flatten(0, 1), scores)
-        scores = F.pad(scores, (SPECIALS, 0), value=-torch.inf)
+        specials = scores.new_full((len(scores), SPECIALS), -torch.inf)
+        scores = torch.cat([specials, scores], 1)
         scores[:, END] = scores[:, SPECIALS + self._end]
         scores[:, SPECIALS + self._end] = -torch.inf
         places = torch.arange(len(scores), device=scores.device).view(shape)

@@ -2,11 +2,12 @@ import torch
 
 from training.models.hf.constraints import (
     MIN_REPEAT,
-    REWARD,
+    SURPLUS_COST,
     block_repeats,
     charge_edits,
+    charge_surplus,
     fit_repeat,
-    reward_wanted,
+    is_content_piece,
 )
 
 
@@ -16,21 +17,16 @@ def test_a_run_of_tokens_is_repeated_only_as_often_as_the_prompt_has_it():
     assert (scores < 0).nonzero().tolist() == [[0, 4]]
 
 
-def test_a_token_is_rewarded_only_as_often_as_it_is_wanted():
-    wanted, mask = torch.tensor([[1, 1, 2, 0]] * 2), torch.tensor([[True] * 3 + [False]] * 2)
-    scores = torch.zeros(2, 4)
-    reward_wanted(wanted, mask, torch.tensor([[3, 1], [1, 1]]), scores)
-    assert (scores / REWARD).tolist() == [[0, 1, 1, 0], [0, 0, 1, 0]]
+def test_a_token_is_free_only_as_often_as_it_is_wanted():
+    wanted, mask = torch.tensor([[1, 1, 2, 0]] * 3), torch.tensor([[True] * 3 + [False]] * 3)
+    scores = torch.zeros(3, 4)
+    charge_surplus(wanted, mask, torch.tensor([[3, 1], [1, 1], [2, 0]]), scores)
+    assert (scores / -SURPLUS_COST).tolist() == [[0, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]
 
 
-def test_a_text_with_all_wanted_tokens_gains_nothing_and_one_without_them_loses():
-    wanted, mask = torch.tensor([[1, 2]] * 2), torch.ones(2, 2, dtype=torch.bool)
-    texts, totals = torch.tensor([[3, 2, 1], [1, 3, 3]]), torch.zeros(2)
-    for at in range(3):
-        scores = torch.zeros(2, 4)
-        reward_wanted(wanted, mask, texts[:, :at], scores)
-        totals += scores.gather(1, texts[:, at, None])[:, 0]
-    assert totals.tolist() == [0, -REWARD]
+def test_names_figures_and_long_words_are_content_and_short_words_may_recur():
+    pieces = ["Cris", "19", "guitar", "the", "with", "s", ",", ""]
+    assert [*filter(is_content_piece, pieces)] == ["Cris", "19", "guitar"]
 
 
 def test_only_tokens_that_the_prompt_lacks_are_charged_for():
