@@ -113,11 +113,12 @@ def _pretrained_presets() -> dict[str, dict[str, Any]]:
     """No paper has this model, so `paper` stands for the small base at a GPU's batch size."""
     shared = {"clip_norm": 1.0}
     large = {"base_model": "google/flan-t5-base", "batch_tokens": 4096, "dev_examples": 2048}
+    tiny = {"base_model": "google-t5/t5-small", "batch_size": 4, "dev_examples": 32}
     return {
         "large": shared | large | {"warmup_steps": 100},
         "paper": shared | {"batch_size": 32, "accumulate": 2, "warmup_steps": 200},
         "small": shared | {"batch_size": 16, "warmup_steps": 20, "dev_examples": 256},
-        "tiny": shared | {"batch_size": 4, "warmup_steps": 5, "dev_examples": 32},
+        "tiny": shared | tiny | {"warmup_steps": 5},
     }
 
 

@@ -157,7 +157,7 @@ class PretrainedSettings(Settings):
     base_model: str = flag(
         "the Hugging Face model to start from, encoder-decoder or decoder-only: a name, a folder, "
         "or an earlier run",
-        "google-t5/t5-small",
+        "google/flan-t5-small",
         metavar="NAME",
     )
     lora: int = flag(
