@@ -102,7 +102,6 @@ class OwnPipeline:
             command=f"python {script.name}",
             reader=f"{script.name} {digest(script, card)}",
             card=card,
-            parses_without_torch=lambda settings: False,  # the user's reader may need it
             settings=settings,
             prepare=lambda given: like.prepare(_known_by_paths(given)),
             build=functools.partial(build, read=functools.partial(_read_files, script)),

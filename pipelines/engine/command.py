@@ -232,7 +232,8 @@ class Pipeline(Generic[S]):
         options: Any,
         version: str,
     ) -> tuple[Any, Job]:
-        imports.import_beam(only_local=self.owns_process and options is None)
+        is_local_command = self.owns_process and options is None
+        imports.import_beam(only_local=is_local_command)
         from pipelines.engine.job import Job
         from pipelines.engine.publishing import Publisher
         from pipelines.engine.runners.launch import new_pipeline
@@ -240,9 +241,10 @@ class Pipeline(Generic[S]):
 
         work, size = f"{folder}/{WORK}", input_size(draft.inputs)
         useful_workers = 1 if size < IN_PROCESS_BYTES else _cores()
-        without_torch = self.parses_without_torch(settings)
-        root = new_pipeline(options, run.workers, useful_workers, without_torch)
-        if without_torch and self.owns_process and (run.workers or useful_workers) == 1:
+        worker_flags = self._list_worker_flags(settings)
+        root = new_pipeline(options, run.workers, useful_workers, worker_flags)
+        is_only_worker = (run.workers or useful_workers) == 1
+        if is_local_command and is_only_worker and imports.WITHOUT_TORCH in worker_flags:
             imports.import_spacy_without_torch()
         job = Job(
             seed=run.seed,
@@ -257,6 +259,14 @@ class Pipeline(Generic[S]):
         written = self.build(root, job, settings)
         _ = written | "Publish" >> job.publish(publisher)
         return root, job
+
+    def _list_worker_flags(self, settings: S) -> list[str]:
+        """What a local worker may leave out of its imports."""
+        if self.reader:  # a user's code may need anything
+            return []
+        if self.parses_without_torch(settings):
+            return [imports.ONLY_LOCAL, imports.WITHOUT_TORCH]
+        return [imports.ONLY_LOCAL]
 
     def _run_here(self, root: Any, job: Job, folder: str, older: Manifest | None) -> None:
         from pipelines.engine.runners.launch import run_pipeline

@@ -11,6 +11,7 @@ import logging
 import sys
 from collections.abc import Iterator
 
+ONLY_LOCAL, WITHOUT_TORCH = "--only_local", "--without_torch"  # the flags of a local worker
 # Beam's connectors to clouds and databases, and its data frames. Our files go through fsspec.
 _UNUSED_BY_BEAM = ("apitools", "boto3", "google.auth", "google.cloud", "pandas", "pymongo")
 

@@ -46,7 +46,10 @@ def runner_kind(options: PipelineOptions) -> str:
 
 
 def new_pipeline(
-    options: PipelineOptions | None, workers: int | None, useful: int, without_torch: bool = False
+    options: PipelineOptions | None,
+    workers: int | None,
+    useful: int,
+    worker_flags: Sequence[str] = (),
 ) -> Any:
     """An empty Beam pipeline. A local one has `workers` processes, by default `useful`."""
     options = options or PipelineOptions([])
@@ -66,9 +69,7 @@ def new_pipeline(
         raise CorpusError(
             "--workers: Windows can run only one local worker; use WSL or --runner=DaskRunner"
         )
-    command = [sys.executable, "-m", "pipelines.engine.runners.local_worker"]
-    if without_torch:
-        command.append("--without_torch")
+    command = [sys.executable, "-m", "pipelines.engine.runners.local_worker", *worker_flags]
     environment = SubprocessSDKEnvironment.from_command_string(f"exec {shlex.join(command)}")
     return beam.Pipeline(FnApiRunner(default_environment=environment), options)
 

@@ -26,8 +26,8 @@ if __name__ == "__main__":
     gc.set_threshold(50_000)  # rows form no cycles, and a bucket holds many at once
     logging.disable()  # an error reaches the launcher as the result of its bundle
 
-    imports.import_beam(only_local=True)
-    if "--without_torch" in sys.argv:
+    imports.import_beam(only_local=imports.ONLY_LOCAL in sys.argv)
+    if imports.WITHOUT_TORCH in sys.argv:
         imports.import_spacy_without_torch()
     from apache_beam.runners.worker import sdk_worker_main
 

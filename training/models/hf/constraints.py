@@ -27,6 +27,8 @@ def charge_edits(source: Tensor, cost: float, scores: Tensor) -> None:
 
 def is_content_piece(piece: str) -> bool:
     """Whether it is likely a part of a name, a figure or a content word."""
+    if piece.lower() in ("a", "an", "the"):  # one may open both the sentence and a name
+        return False
     return len(piece) >= LONG_PIECE or piece[:1].isupper() or piece[:1].isdigit()
 
 

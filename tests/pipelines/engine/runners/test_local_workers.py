@@ -7,6 +7,7 @@ import time
 import zipfile
 from pathlib import Path
 
+import fsspec
 import pytest
 
 from corpora import CorpusError
@@ -101,6 +102,12 @@ def test_a_local_command_imports_neither_torch_nor_beams_connectors(flags, tmp_p
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "spacy.language" in imported
     assert not imported & {"torch.nn", "google.cloud.bigquery.client", "pymongo.results"}
+
+
+def test_local_workers_without_beams_connectors_still_write_to_a_store(flags, expected, bucket):
+    subprocess.run([*COMMAND, *flags, f"--output={bucket.url}/wiki", "--workers=2"], check=True)
+    shard = "train/part-00000.parquet"
+    assert fsspec.filesystem("gs").cat_file(f"{bucket.url}/wiki/{shard}") == expected[shard]
 
 
 def test_a_build_from_python_leaves_its_caller_a_whole_beam_and_spacy(flags, tmp_path):

@@ -25,7 +25,7 @@ def test_a_token_is_free_only_as_often_as_it_is_wanted():
 
 
 def test_names_figures_and_long_words_are_content_and_short_words_may_recur():
-    pieces = ["Cris", "19", "guitar", "the", "with", "s", ",", ""]
+    pieces = ["Cris", "19", "guitar", "The", "with", "s", ",", ""]
     assert [*filter(is_content_piece, pieces)] == ["Cris", "19", "guitar"]
 
 
