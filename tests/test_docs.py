@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from corpora.sources.samples import SAMPLES
+from tests.hub import T5
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*found in sys.modules:RuntimeWarning")
 PROJECT = Path(__file__).parents[1]
@@ -51,7 +52,7 @@ SHORTER = {
 }
 OUT_OF_REACH = re.compile(
     r"corpora fetch|--runner=|training\.judge|--classifier|--perplexity|benchmarks|viggo|webnlg"
-    r"|--endpoint"
+    r"|--endpoint|--systems"
 )
 
 
@@ -64,7 +65,12 @@ def on_samples(module, flags):
     for word in flags:
         flag = word if word.startswith("--") else flag
         is_raw = flag in inputs and word != flag and not word.startswith("exported/")
-        yield str(SAMPLES / inputs[flag]) if is_raw else word
+        if is_raw:
+            yield str(SAMPLES / inputs[flag])
+        elif flag == "--base_model" and word != flag:
+            yield T5  # which set-up has fetched
+        else:
+            yield word
     if "out/wiki" in flags and module in ("training.generate", "training.evaluate"):
         yield "--split=dev"  # no title of the sample falls into test
     yield from " ".join(more for name, more in SHORTER.items() if module.startswith(name)).split()
