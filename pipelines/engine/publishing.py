@@ -1,5 +1,6 @@
 """The last step of every graph: from staged shards and counts to a corpus."""
 
+import contextlib
 import dataclasses
 import itertools
 import posixpath
@@ -26,6 +27,7 @@ from pipelines.engine.shard_writing import Staged, Staging
 from pipelines.engine.spill import Slice, partition, unpack
 
 _TEXTS_READ = 50  # to tell their language
+_RETRIES = 3  # for as many attempts beside ours
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,14 @@ class Publisher:
 
     def publish(self, values: Sequence[Any], stages: Sequence[str]) -> None:
         """A runner may run this step again, even while the first attempt goes on."""
+        for _ in range(_RETRIES):
+            # Another attempt may exchange or clear a local folder while we write in it.
+            with contextlib.suppress(OSError):
+                self._publish_once(values, stages)
+                return
+        self._publish_once(values, stages)
+
+    def _publish_once(self, values: Sequence[Any], stages: Sequence[str]) -> None:
         folder, run = self.folder, self.staging.run
         if not corpus_folder.finish_publishing(folder, run):
             try:

@@ -132,6 +132,18 @@ def test_three_attempts_at_once(bucket, tmp_path, is_local):
     assert_published(folder, "a", "b")
 
 
+def test_an_attempt_whose_files_another_has_taken_away_starts_again(tmp_path, monkeypatch):
+    publish = stage(folder := f"{tmp_path}/corpus", "a", "b")
+
+    def lose_the_file():
+        raise FileNotFoundError
+
+    pending = before_first(monkeypatch, "write_atomically", "next/README.md", lose_the_file)
+    publish()
+    assert not pending
+    assert_published(folder, "a", "b")
+
+
 def test_a_late_attempt_leaves_the_next_run_alone(folder):
     (first := stage(folder, "a", "b"))()
     second = stage(folder, "c")
