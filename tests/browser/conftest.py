@@ -11,6 +11,7 @@ QUIET = [
     "--disable-component-update",
     "--disable-gpu",
     "--disable-quic",
+    "--disable-smooth-scrolling",  # or on a busy machine one key cuts the last one's scroll short
     "--disable-sync",
     "--no-first-run",
 ]
